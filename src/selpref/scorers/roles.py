@@ -1,0 +1,41 @@
+"""Roles as users spell them, and the slots that each one pools."""
+
+from selpref.errors import InputError
+from selpref.language import word_lists
+
+ROLES = ("agent", "patient", "recipient", "instrument", "location")
+_CORE_SLOTS = {"agent": ["subj"], "patient": ["obj"], "recipient": ["iobj"]}
+_OTHER_SLOTS = ("comp", "pred", "amod", "using")
+_SPELLINGS = {
+    "agent": ("a0", "arg0", "nsubj", "subject", "subj"),
+    "patient": ("a1", "arg1", "dobj", "object", "theme", "obj"),
+    "recipient": ("a2", "arg2", "dative", "iobj"),
+    "instrument": ("am-mnr", "argm-mnr"),
+    "location": ("am-loc", "argm-loc"),
+}
+_CANONICAL = {name: name for name in (*ROLES, *_OTHER_SLOTS)} | {
+    spelling: role for role, spellings in _SPELLINGS.items() for spelling in spellings
+}
+
+
+def canonical_role(typed: str) -> str:
+    """One of the five roles, or a slot that is no role: "ARG1" → "patient", "PP:on" → "pp:on"."""
+    name = typed.strip().lower()
+    if name in _CANONICAL:
+        return _CANONICAL[name]
+    if name.startswith("pp:") and (preposition := name[3:].split()):
+        return "pp:" + "_".join(preposition)
+    raise InputError(
+        f"unknown role {typed!r}; use {', '.join(ROLES)}, or a slot such as subj, obj or pp:under"
+    )
+
+
+def slots_of(role: str, language: str) -> list[str]:
+    """The slots whose counts a canonical role pools. A slot stands for itself."""
+    pooled: dict[str, list[str]] = _CORE_SLOTS | word_lists(language).get("roles", {})
+    if role in ROLES and role not in pooled:
+        raise InputError(
+            f"selpref does not know which prepositions mark the {role} in the language "
+            f"{language!r}; name the slot instead, as pp:<preposition>"
+        )
+    return pooled.get(role, [role])

@@ -1,0 +1,119 @@
+"""Write a model folder so that it appears whole or not at all."""
+
+import json
+import os
+import shutil
+import tempfile
+import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import polars as pl
+from filelock import FileLock, Timeout
+from numpy.typing import NDArray
+
+from selpref.errors import ModelError
+from selpref.store.folder import FORMAT, FORMAT_VERSION, MANIFEST, Store, checksum
+
+_ROW_GROUP = 1 << 16
+
+
+class Draft(Store):
+    """A model that is being written. What has been put into it can be read back at once."""
+
+    def put_table(self, name: str, table: pl.DataFrame | pl.LazyFrame, *, level: int = 6) -> None:
+        """Store a table, at a Zstandard level. The caller sorts it, so that files repeat."""
+        file = self.path / f"{name}.parquet"
+        table.lazy().sink_parquet(file, compression_level=level, row_group_size=_ROW_GROUP)
+        self._record(file)
+
+    def put_array(self, name: str, array: NDArray[Any]) -> None:
+        file = self.path / f"{name}.npy"
+        np.save(file, np.ascontiguousarray(array), allow_pickle=False)
+        self._record(file)
+
+    def copy_from(self, other: Store, *names: str) -> None:
+        """Take over tables and arrays of another model, or all of them if none is named."""
+        for file in other.manifest["files"]:
+            if not names or Path(file).stem in names:
+                self._record(Path(shutil.copyfile(other.path / file, self.path / Path(file).name)))
+
+    def _record(self, file: Path) -> None:
+        crc = 0
+        with file.open("rb") as stream:
+            while block := stream.read(1 << 20):
+                crc = zlib.crc32(block, crc)
+        self.manifest["files"][file.name] = {"bytes": file.stat().st_size, "crc32": crc}
+        self.forget()
+
+    def forget(self) -> None:
+        """Free what was read or derived so far."""
+        self._kept.clear()
+
+
+@contextmanager
+def writing(path: str | os.PathLike[str], *, replace: bool = False) -> Iterator[Draft]:
+    """Yield a draft that becomes the model at `path` if the block ends well.
+
+    The caller fills in the manifest: `language`, `sources`, `parser` and `settings`.
+    The output is checked on entry, before any long work, and locked against a second writer.
+    """
+    target = Path(path).expanduser().resolve()
+    _check_output(target, replace)
+    target.parent.mkdir(parents=True, exist_ok=True)
+    with _locked(target), tempfile.TemporaryDirectory(
+        prefix=f".{target.name}.draft-", dir=target.parent
+    ) as scratch:
+        folder = Path(scratch, "new")
+        folder.mkdir()
+        draft = Draft(
+            folder,
+            {"format": FORMAT, "format_version": FORMAT_VERSION, "pruning": {}, "files": {}},
+        )
+        yield draft
+        manifest = {**draft.manifest, "checksum": checksum(draft.manifest)}
+        (folder / MANIFEST).write_bytes(json.dumps(manifest, indent=1, sort_keys=True).encode())
+        _check_output(target, replace)
+        _swap(folder, target, Path(scratch, "old"))
+
+
+@contextmanager
+def _locked(target: Path) -> Iterator[None]:
+    try:
+        lock = FileLock(target.with_name(f".{target.name}.lock"), blocking=False).acquire()
+    except Timeout:
+        raise ModelError(f"another build is writing {target}; wait, or name another") from None
+    with lock:
+        yield
+
+
+def _check_output(target: Path, replace: bool) -> None:
+    if not target.exists() or (target.is_dir() and not any(target.iterdir())):
+        return
+    try:
+        own = {MANIFEST, *Store(target).manifest["files"]}
+    except ModelError:
+        raise ModelError(
+            f"{target} exists and is not a selpref model, so it is left alone; name a new folder"
+        ) from None
+    if not replace:
+        raise ModelError(f"there is a model at {target}; name a new folder, or pass --replace")
+    others = sorted({path.name for path in target.iterdir()} - own - {".DS_Store"})
+    if others:
+        raise ModelError(
+            f"{target} also holds {others[0]}, which is no part of the model and would be lost; "
+            "move it, or name a new folder"
+        )
+
+
+def _swap(new: Path, target: Path, old: Path) -> None:
+    try:
+        if target.exists():
+            target.rename(old)
+        new.rename(target)
+    finally:
+        if old.exists() and not target.exists():
+            old.rename(target)
