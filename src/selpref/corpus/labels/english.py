@@ -1,0 +1,132 @@
+"""spaCy's English dependency labels to basic Universal Dependencies."""
+
+import numpy as np
+import polars as pl
+
+from selpref.corpus.tree import NONE, Tree, rows_of
+
+_RENAMED = {
+    "ROOT": "root",
+    "dobj": "obj",
+    "dative": "iobj",
+    "nsubjpass": "nsubj:pass",
+    "csubjpass": "csubj:pass",
+    "auxpass": "aux:pass",
+    "agent": "obl:agent",
+    "attr": "xcomp",
+    "acomp": "xcomp",
+    "oprd": "xcomp",
+    "relcl": "acl:relcl",
+    "poss": "nmod:poss",
+    "prt": "compound:prt",
+    "neg": "advmod",
+    "quantmod": "advmod",
+    "npadvmod": "obl:unmarked",
+    "predet": "det:predet",
+    "preconj": "cc:preconj",
+    "intj": "discourse",
+    "meta": "dep",
+    "pobj": "obl",
+    "pcomp": "advcl",
+}
+
+
+def to_ud(tokens: pl.DataFrame) -> pl.DataFrame:
+    """Rebuild trees with spaCy's English labels so that content words are the heads."""
+    tree = Tree(tokens)
+    tree.relation.set(tree.relation("nmod"), "compound")
+    _flatten_coordination(tree)
+    _raise_objects(tree)
+    _demote_prepositions(tree)
+    _demote_copulas(tree)
+    for label, relation in _RENAMED.items():
+        tree.relation.set(tree.relation(label), relation)
+    _tag_function_words(tree)
+    return tree.table()
+
+
+def _flatten_coordination(tree: Tree) -> None:
+    """Hang each conjunction on the next conjunct, and each conjunct on the first."""
+    conjunct = tree.relation("conj")
+    following = tree.child(conjunct)[tree.head]
+    conjunctions = rows_of(tree.relation("cc") & (following > tree.row))
+    conjuncts = rows_of(conjunct)
+    tree.attach(conjuncts, tree.climb(conjunct)[conjuncts])
+    tree.attach(conjunctions, following[conjunctions])
+
+
+def _raise_objects(tree: Tree) -> None:
+    """In "allow them to go" and "make them happy", the lower subject is the upper object."""
+    relation, tag = tree.relation, tree.tag
+    subject = tree.child(relation("nsubj", "nsubjpass"))
+    auxiliary = relation("aux", "auxpass")
+    finite = tag("VBD", "VBZ", "VBP", "MD")
+    small = rows_of(
+        relation("ccomp")
+        & (subject > tree.head)
+        & ~finite
+        & ~tree.has(auxiliary & finite | relation("mark") | tag("WRB", "WP"))
+        & (tree.upos("VERB") & ~tree.has(relation("dobj")))[tree.head]
+    )
+    tree.attach(subject[small], tree.head[small], "dobj")
+    relation.set(small, "xcomp")
+
+
+def _demote_prepositions(tree: Tree) -> None:
+    """Make the object of a preposition the head of the phrase."""
+    relation = tree.relation
+    adposition = tree.upos("ADP", "PART")
+    verb = tree.upos("VERB", "AUX")
+    relation.set(relation("dative") & tree.has(relation("pobj")), "prep")
+    relation.set(relation("pcomp") & adposition & ~tree.has(relation("pobj", "pcomp")), "fixed")
+    # "out of the box" and "from under the bed" take a second round.
+    content = relation("pobj", "pcomp")
+    for _ in range(2):
+        inner = tree.child(content & ~tree.has(content))
+        inner[~(adposition | relation("prep", "agent", "conj") | tree.has(relation("pobj")))] = NONE
+        old = rows_of(inner != NONE)
+        new = inner[old]
+        tree.promote(old, new, "case")
+        relation.set(old[verb[new]], "mark")
+        content = np.zeros_like(content)
+        content[new] = True
+        content &= relation("prep", "pobj", "pcomp") & adposition[tree.head]
+        content &= ~relation("case", "mark")[tree.head] & (tree.head < tree.row)
+    fixed = rows_of(relation("fixed"))
+    tree.attach(fixed, tree.child(relation("case", "mark"))[tree.head[fixed]])
+    tree.head[fixed] = np.where(tree.head[fixed] == NONE, fixed - 1, tree.head[fixed])
+    phrase = relation("prep")
+    clause = verb & tree.has(relation("mark"))
+    under_noun = tree.upos("NOUN", "PROPN", "PRON", "NUM", "DET", "SYM")[tree.head]
+    relation.set(phrase, "obl")
+    relation.set(phrase & under_noun, "nmod")
+    relation.set(relation("obl", "agent") & clause, "advcl")
+    relation.set(relation("nmod") & clause, "acl")
+
+
+def _demote_copulas(tree: Tree) -> None:
+    """Make the complement of "be" the head of the clause, except in "there is"."""
+    relation = tree.relation
+    be = tree.lemma("be") & tree.upos("VERB", "AUX") & ~relation("aux", "auxpass")
+    existential = be & tree.has(relation("expl"))
+    existential |= be & relation("xcomp") & tree.has(relation("expl"))[tree.head]
+    relation.set(relation("attr") & existential[tree.head], "nsubj")
+    complement = tree.child(relation("attr", "acomp"), last=True)
+    place = tree.child(relation("obl") & (tree.row > tree.head) & ~tree.upos("ADP"))
+    complement = np.where(complement == NONE, place, complement)
+    copula = be & ~existential & (complement != NONE)
+    old = rows_of(copula & ~copula[complement])
+    tree.promote(old, complement[old], "cop")
+
+
+def _tag_function_words(tree: Tree) -> None:
+    """Set the parts of speech that depend on the tree."""
+    relation, upos, tag = tree.relation, tree.upos, tree.tag
+    relation.set(relation("aux") & tag("TO"), "mark")
+    upos.set(relation("aux", "aux:pass", "cop") & upos("VERB"), "AUX")
+    upos.set(relation("mark") & tag("IN"), "SCONJ")
+    upos.set(relation("case") & tag("TO"), "ADP")
+    upos.set(upos("DET") & relation.under("nsubj", "obj", "iobj", "obl", "nmod", "root"), "PRON")
+    negation = tree.lemma("not", "n't")
+    upos.set(negation, "PART")
+    tree.features.set(negation, "Polarity=Neg")
