@@ -1,0 +1,122 @@
+"""What a Penn Treebank tag says of an English word: part of speech, features and lemma."""
+
+import re
+from collections.abc import Collection, Iterator, Mapping, Sequence
+
+_PUNCTUATION = ("''", "``", ",", ".", ":", "-LRB-", "-RRB-", "HYPH", "NFP")
+# tag: (UPOS, features)
+TAGS = dict.fromkeys(_PUNCTUATION, ("PUNCT", "")) | {
+    "$": ("SYM", ""),
+    "SYM": ("SYM", ""),
+    "AFX": ("ADJ", ""),
+    "CC": ("CCONJ", ""),
+    "CD": ("NUM", "NumType=Card"),
+    "DT": ("DET", ""),
+    "EX": ("PRON", ""),
+    "IN": ("ADP", ""),
+    "JJ": ("ADJ", "Degree=Pos"),
+    "JJR": ("ADJ", "Degree=Cmp"),
+    "JJS": ("ADJ", "Degree=Sup"),
+    "MD": ("AUX", "VerbForm=Fin"),
+    "NN": ("NOUN", "Number=Sing"),
+    "NNS": ("NOUN", "Number=Plur"),
+    "NNP": ("PROPN", "Number=Sing"),
+    "NNPS": ("PROPN", "Number=Plur"),
+    "PDT": ("DET", ""),
+    "POS": ("PART", ""),
+    "PRP": ("PRON", "PronType=Prs"),
+    "PRP$": ("PRON", "Poss=Yes|PronType=Prs"),
+    "RB": ("ADV", ""),
+    "RBR": ("ADV", "Degree=Cmp"),
+    "RBS": ("ADV", "Degree=Sup"),
+    "RP": ("ADP", ""),
+    "TO": ("PART", ""),
+    "UH": ("INTJ", ""),
+    "VB": ("VERB", "VerbForm=Inf"),
+    "VBD": ("VERB", "Tense=Past|VerbForm=Fin"),
+    "VBG": ("VERB", "Tense=Pres|VerbForm=Part"),
+    "VBN": ("VERB", "Tense=Past|VerbForm=Part"),
+    "VBP": ("VERB", "Tense=Pres|VerbForm=Fin"),
+    "VBZ": ("VERB", "Number=Sing|Person=3|Tense=Pres|VerbForm=Fin"),
+    "WDT": ("PRON", "PronType=Int,Rel"),
+    "WP": ("PRON", "PronType=Int,Rel"),
+    "WP$": ("PRON", "Poss=Yes|PronType=Int,Rel"),
+    "WRB": ("ADV", "PronType=Int,Rel"),
+}
+
+# By the first two letters of the tag.
+_CLOSED = {
+    "VB": {"'s": "be", "'re": "be", "'m": "be", "ai": "be", "'ve": "have", "'d": "have"}
+    | {"hath": "have", "hast": "have", "doth": "do", "gon": "go", "wan": "want"},
+    "MD": {"'ll": "will", "wo": "will", "'d": "would", "ca": "can", "sha": "shall"},
+    "RB": {"n't": "not", "nt": "not"},
+    "PR": {"me": "i", "him": "he", "us": "we", "'s": "we", "them": "they", "'em": "they"},
+    "NN": {"men": "man", "teeth": "tooth", "data": "data", "media": "media"},
+    "WP": {"whom": "who"},
+    "DT": {"an": "a", "these": "this", "those": "that"},
+    "TO": {"na": "to", "ta": "to"},
+}
+_CLASSES = {"VB": "verb", "NN": "noun", "JJ": "adj"}
+_BASE_TAGS = ("VB", "VBP", "NN")
+# Endings in the order in which they are tried: "crosses" is "cross", although "crosse" is a word.
+_ENDINGS = {
+    "verb": "sses:ss s: ies:y es: ied:y ed:e ed: nging:ng ing:e ing:",
+    "noun": "sses:ss xes:x ches:ch shes:sh s: ies:y oes:o ses:s zes:z ves:f ves:fe men:man",
+    "adj": "ier:y iest:y er: est: er:e est:e",
+}
+_RULES = {name: [rule.split(":") for rule in rules.split()] for name, rules in _ENDINGS.items()}
+_INVARIANT = ("ies", "ics", "ss", "us", "is")  # species, politics: kept if they are words
+_SILENT_E = re.compile(r"(i[sz]|[^eo]at|[cguv]|[^aeiourl]l|[^aeiou][aiou][dkmnprt])$")
+
+
+class Lemmatiser:
+    """Lemmas from a dictionary of base forms and a list of irregular forms, by word class.
+
+    The tag is a hint, not the last word. A form that is tagged as a base form but is none, while
+    it is an inflection of one ("drank"), is treated as that inflection.
+    """
+
+    def __init__(
+        self,
+        base_forms: Mapping[str, Collection[str]],
+        irregular: Mapping[str, Mapping[str, Sequence[str]]],
+    ) -> None:
+        self._known = {name: frozenset(base_forms[name]) for name in _RULES}
+        self._irregular = {name: irregular[name] for name in _RULES}
+
+    def __call__(self, word: str, tag: str) -> str:
+        """The lemma of a lower-case word."""
+        if closed := _CLOSED.get(tag[:2], {}).get(word):
+            return closed
+        if (word, tag) == ("her", "PRP"):
+            return "she"
+        word_class = _CLASSES.get(tag[:2])
+        if word_class is None or tag in ("NNP", "JJ"):
+            return word
+        known = self._known[word_class]
+        if word in known and (tag in _BASE_TAGS or word.endswith(_INVARIANT)):
+            return word
+        lemma = next((base for base in self._bases(word, word_class) if base in known), None)
+        if lemma is None and word not in known and tag not in (*_BASE_TAGS, "NNPS"):
+            return _guess(word, word_class)
+        return lemma or word
+
+    def _bases(self, word: str, word_class: str) -> Iterator[str]:
+        yield from self._irregular[word_class].get(word, ())
+        for ending, replacement in _RULES[word_class]:
+            if word.endswith(ending) and len(word) > len(ending) + 1 - len(replacement):
+                yield word[: -len(ending)] + replacement
+
+
+def _guess(word: str, word_class: str) -> str:
+    """The likeliest lemma of a word that the dictionary lacks."""
+    if len(word) < 5 or word_class == "adj":
+        return word
+    if word.endswith("s"):
+        return re.sub(r"(?<=ss|sh|ch)es$|(?<=x)es$|(?<![sui])s$", "", re.sub("ies$", "y", word))
+    stem = re.sub("ed$|ing$", "", re.sub("ied$", "y", word))
+    if word_class == "noun" or stem == word:
+        return word
+    if re.search(r"([bdgmnprt])\1$", stem):
+        return stem[:-1]
+    return stem + "e" if _SILENT_E.search(stem) else stem

@@ -1,0 +1,112 @@
+"""Find the words of passages, looking at each distinct spelling only once."""
+
+import unicodedata
+from typing import TYPE_CHECKING
+
+import numpy as np
+import polars as pl
+
+from selpref.schemas import TOKENS
+
+if TYPE_CHECKING:
+    from spacy.language import Language
+
+_PLAIN = str.maketrans(
+    {"‘": "'", "’": "'", "“": '"', "”": '"', "\xad": None, "\u200b": None, "\ufeff": None}
+    | {ligature: unicodedata.normalize("NFKC", ligature) for ligature in "ﬀﬁﬂﬃﬄ"}
+)
+_SPACE = r"[\s\x00-\x1f]"
+_CHUNK = rf"[^{_SPACE}]{{1,200}}"  # longer runs are not words, and would stall the tokeniser
+_LETTER = r"[\w--_]"
+_WORD = rf"{_LETTER}+(?:['’\xad-]{_LETTER}+)*"
+
+
+def plain(text: str) -> str:
+    """Text with straight quotes, composed accents, and no ligatures or invisible characters."""
+    return text if text.isascii() else unicodedata.normalize("NFC", text.translate(_PLAIN))
+
+
+def tokenise(nlp: "Language", passages: pl.DataFrame) -> pl.DataFrame:
+    """spaCy's tokens, without white space: `passage`, `start`, `end`, `form`, `norm`, `space`.
+
+    A tokeniser looks no further than the next white space, so its result for a chunk is reused.
+    """
+    chunks = _matches(passages, _CHUNK, _SPACE)
+    distinct = chunks["text"].unique(maintain_order=True)
+    words = chunks.join(_split(nlp, distinct), on="text", maintain_order="left_right")
+    more = pl.col("passage") == pl.col("passage").shift(-1)
+    return words.select(
+        "passage",
+        (pl.col("at") + pl.col("start")).alias("start"),
+        (pl.col("at") + pl.col("end")).alias("end"),
+        "form",
+        "norm",
+        pl.col("space") & more.fill_null(False),
+    )
+
+
+def split_words(passages: pl.DataFrame) -> pl.DataFrame:
+    """A tokens table with no parser: runs of letters and digits, a passage as one sentence."""
+    words = _matches(passages, _WORD, f"[^{_LETTER}]")
+    distinct = words["text"].unique()
+    forms = pl.Series([plain(word) for word in distinct], dtype=pl.String)
+    form = pl.col("text").replace_strict(distinct, forms, return_dtype=pl.String)
+    return words.select(
+        document=pl.lit(passages["document"]).gather("passage"),
+        sentence=pl.col("passage").rle_id() + 1,
+        sent_id=None,
+        token=pl.int_range(1, pl.len() + 1).over("passage"),
+        start="at",
+        end=pl.col("at") + pl.col("text").str.len_chars(),
+        form=form,
+        lemma=form.str.to_lowercase(),
+        upos=pl.lit("X"),
+        tag=pl.lit(""),
+        features=pl.lit(""),
+        head=0,
+        relation=pl.lit("dep"),
+    ).cast(TOKENS)
+
+
+def _matches(passages: pl.DataFrame, word: str, gap: str) -> pl.DataFrame:
+    """Each match of `word` with its `passage` and its offset `at`; `gap` is what lies between."""
+    pieces = pl.col("text").str.extract_all(f"{gap}*{word}")
+    length = pl.col("text").str.len_chars().cast(pl.Int64)
+    return (
+        passages.select("offset", pieces)
+        .with_row_index("passage")
+        .explode("text")
+        .drop_nulls("text")
+        .with_columns(
+            end=pl.col("offset") + length.cum_sum().over("passage"),
+            text=pl.col("text").str.replace(f"^{gap}+", ""),
+        )
+        .select("passage", "text", at=pl.col("end") - length)
+    )
+
+
+def _split(nlp: "Language", chunks: pl.Series) -> pl.DataFrame:
+    """The tokens of each chunk, with offsets in the chunk as it was written."""
+    table = pl.DataFrame(
+        {"text": chunks, "plain": pl.Series([plain(c) for c in chunks], dtype=pl.String)}
+    ).filter(pl.col("plain") != "")
+    text = "".join(chunk + " " for chunk in table["plain"])
+    idx, length, norm, space = (
+        nlp.tokenizer(text).to_array(["IDX", "LENGTH", "NORM", "SPACY"]).reshape(-1, 4).T
+    )
+    sizes = table["plain"].str.len_chars().to_numpy().astype(np.int64) + 1
+    starts = np.cumsum(sizes) - sizes
+    owner = np.searchsorted(starts, idx.astype(np.int64), side="right") - 1
+    start = idx.astype(np.int64) - starts[owner]
+    end = start + length.astype(np.int64)
+    tokens = table[owner].with_columns(
+        form=pl.col("plain").str.slice(pl.Series(start), pl.Series(length)),
+        norm=norm,
+        space=space > 0,
+    )
+    resized = tokens["text"].str.len_chars() != tokens["plain"].str.len_chars()
+    for row in resized.arg_true():
+        chunk = tokens["text"][row]
+        grown = [len(plain(chunk[:cut])) for cut in range(len(chunk) + 1)]
+        start[row], end[row] = np.searchsorted(grown, [start[row], end[row]], side="right") - 1
+    return tokens.with_columns(start=start, end=end).drop("plain")
