@@ -1,0 +1,102 @@
+"""Options that several commands share. Each command gives the default: None, or as noted."""
+
+from collections.abc import Sequence
+from enum import StrEnum
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from selpref.errors import InputError
+
+_READING = "Reading tables"
+
+
+class OutputFormat(StrEnum):
+    table = "table"
+    csv = "csv"
+    tsv = "tsv"
+    xlsx = "xlsx"
+    json = "json"
+    latex = "latex"
+
+
+def _reading(name: str, metavar: str, help: str) -> Any:
+    return typer.Option(name, metavar=metavar, help=help, rich_help_panel=_READING)
+
+
+Model = Annotated[
+    Path | None,
+    typer.Option("--model", metavar="DIR", help="A model folder, in place of the English model."),
+]
+Scorer = Annotated[  # = "default"
+    str,
+    typer.Option(
+        "--scorer",
+        metavar="NAME",
+        help="The method, with any settings: resnik, similarity:measure=jaccard.",
+    ),
+]
+Given = Annotated[
+    list[str] | None,
+    typer.Option(
+        "--given", metavar="ROLE=NOUN", help="Another participant, such as agent=cow. Repeatable."
+    ),
+]
+Format = Annotated[
+    OutputFormat | None,
+    typer.Option(
+        "--format",
+        case_sensitive=False,
+        help="By default, a table on a terminal, CSV in a pipe, and a file as its suffix says.",
+    ),
+]
+Output = Annotated[
+    Path | None, typer.Option("--output", "-o", metavar="FILE", help="Write the result to a file.")
+]
+Overwrite = Annotated[  # = False
+    bool, typer.Option("--overwrite", help="Let the output replace an input file.")
+]
+Encoding = Annotated[  # = "utf-8"
+    str, _reading("--encoding", "NAME", "A text file's encoding, such as cp1252 or utf-16.")
+]
+Delimiter = Annotated[
+    str | None, _reading("--delimiter", "MARK", "What parts the cells, if not found: ; or tab.")
+]
+SheetName = Annotated[str | None, _reading("--sheet", "NAME", "A workbook's sheet, or its number.")]
+Header = Annotated[
+    str | None,
+    _reading("--header", "NAMES", "The columns of a file with no header: verb,noun,rating."),
+]
+Role = Annotated[
+    str | None, _reading("--role", "ROLE", "The role of every row, if there is no role column.")
+]
+VerbColumn = Annotated[str | None, _reading("--verb-column", "COLUMN", "The column of verbs.")]
+RoleColumn = Annotated[str | None, _reading("--role-column", "COLUMN", "The column of roles.")]
+NounColumn = Annotated[str | None, _reading("--noun-column", "COLUMN", "The column of nouns.")]
+RatingColumn = Annotated[
+    str | None, _reading("--rating-column", "COLUMN", "The column of people's ratings.")
+]
+
+
+def parse_given(given: Sequence[str] | None) -> dict[str, str]:
+    """`--given agent=cow` as {"agent": "cow"}. Roles stay as typed."""
+    nouns: dict[str, str] = {}
+    for typed in given or ():
+        role, _, noun = (part.strip() for part in typed.partition("="))
+        if not role or not noun:
+            raise InputError(f"--given {typed!r} is not ROLE=NOUN; write it like agent=cow")
+        if role.lower() in map(str.lower, nouns):
+            raise InputError(f"--given names the {role} twice; give one noun for each role")
+        nouns[role] = noun
+    return nouns
+
+
+def parse_header(header: str | None) -> list[str] | None:
+    """`--header verb,noun` as ["verb", "noun"]."""
+    return None if header is None else [name.strip() for name in header.split(",")]
+
+
+def named_columns(**columns: str | None) -> dict[str, str]:
+    """The column options that were given: named_columns(verb="V", noun=None) → {"verb": "V"}."""
+    return {meaning: name for meaning, name in columns.items() if name is not None}

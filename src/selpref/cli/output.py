@@ -1,0 +1,111 @@
+"""Show a command's result: a table on a terminal, CSV in a pipe, or a file."""
+
+import io
+import os
+import re
+import sys
+from collections.abc import Iterable
+from contextlib import suppress
+from dataclasses import replace
+from pathlib import Path
+from typing import TextIO
+
+import polars as pl
+
+from selpref.errors import InputError
+from selpref.tables import Dialect, Sheet, format_of, write_file, write_table
+from selpref.tables.display import flatten, rounded_rows
+
+Inputs = Iterable[str | os.PathLike[str] | None]
+
+_TERMINAL_ROWS = 200
+_CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f]")  # in a cell, these would steer the terminal
+
+
+def check_output(
+    format: str | None, output: Path | None, *, inputs: Inputs = (), overwrite: bool = False
+) -> None:
+    """Refuse an output that cannot be written or would replace an input. Call it first."""
+    if output is None or str(output) == "-":
+        if format == "xlsx" and sys.stdout.isatty():
+            raise InputError("a workbook cannot be shown on a terminal; name a file with -o")
+        return
+    path = output.expanduser()
+    if os.path.isdir(path):  # noqa: PTH112 (Path's own raises for a name that is too long)
+        raise InputError(f"{output} is a folder; name a file to write")
+    if not path.absolute().parent.is_dir():
+        raise InputError(f"cannot write {output}: there is no folder {output.parent}")
+    if not overwrite and any(_holds(source, path) for source in inputs if source is not None):
+        raise InputError(
+            f"{output} is an input of this command; write to another file, or give --overwrite"
+        )
+    if format is None:
+        format_of(output)
+
+
+def _holds(source: str | os.PathLike[str], path: Path) -> bool:
+    """Whether an input is this existing file, under any name, or a folder that has it."""
+    with suppress(OSError):
+        if os.fspath(source) == "-":
+            return os.path.samestat(os.fstat(sys.stdin.fileno()), path.stat())
+        real = path.resolve(strict=True)
+        return any(Path(source).expanduser().samefile(place) for place in (real, *real.parents))
+    return False
+
+
+def show(
+    table: pl.DataFrame,
+    format: str | None = None,
+    output: Path | None = None,
+    *,
+    inputs: Inputs = (),
+    like: Sheet | None = None,
+    overwrite: bool = False,
+) -> None:
+    """Give a result as `--format` and `--output` ask. `like` is the table that it extends."""
+    check_output(format, output, inputs=inputs, overwrite=overwrite)
+    if output is not None and str(output) != "-":
+        if format == "table":
+            _draw(table, text := io.StringIO())
+            write_file(output, text.getvalue().encode())
+        else:
+            write_table(table, output, format=format, like=like)
+        return
+    try:
+        if format == "table":
+            _draw(table, sys.stdout)
+        elif format is None and sys.stdout.isatty():
+            _draw(table.head(_TERMINAL_ROWS), sys.stdout)
+            if table.height > _TERMINAL_ROWS:
+                print(
+                    f"The first {_TERMINAL_ROWS} of {table.height:,} rows. "
+                    "For all, give -o FILE or --format table.",
+                    file=sys.stderr,
+                )
+        else:  # the next program in a pipe can count on one dialect
+            plain = like and replace(like, dialect=Dialect())
+            write_table(table, sys.stdout.buffer, format=format, like=plain)
+        sys.stdout.flush()
+    except BrokenPipeError:  # the reader, such as `head`, has seen enough
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+
+
+def _draw(table: pl.DataFrame, file: TextIO) -> None:
+    from rich import box
+    from rich.console import Console
+    from rich.table import Table
+    from rich.text import Text
+
+    def plain(cell: str) -> Text:
+        return Text(_CONTROL.sub(" ", cell))
+
+    drawn = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True)
+    for name, dtype in table.schema.items():
+        numeric = dtype.is_numeric()
+        drawn.add_column(plain(name), justify="right" if numeric else "left", overflow="fold")
+    for row in rounded_rows(flatten(table)):
+        drawn.add_row(*map(plain, row))
+    console = Console(file=file, width=None if file.isatty() else sys.maxsize)
+    with console.capture() as capture:
+        console.print(drawn)
+    file.writelines(line.rstrip() + "\n" for line in capture.get().splitlines())
