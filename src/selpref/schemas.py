@@ -87,8 +87,6 @@ COUNTS = {
     "words": pl.Schema(
         {"form": pl.String, "lemma": pl.String, "upos": pl.String, "count": pl.Int64}
     ),
-    # Only in models built with no parser: `context` stood on that `side` of `word`.
-    "contexts": pl.Schema(
-        {"word": pl.String, "side": pl.String, "context": pl.String, "count": pl.Int64}
-    ),
+    # Only in models built with no parser: `right` stood at most five words after `left`.
+    "contexts": pl.Schema({"left": pl.String, "right": pl.String, "count": pl.Int64}),
 }

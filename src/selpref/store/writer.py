@@ -64,9 +64,10 @@ def writing(path: str | os.PathLike[str], *, replace: bool = False) -> Iterator[
     target = Path(path).expanduser().resolve()
     _check_output(target, replace)
     target.parent.mkdir(parents=True, exist_ok=True)
-    with _locked(target), tempfile.TemporaryDirectory(
-        prefix=f".{target.name}.draft-", dir=target.parent
-    ) as scratch:
+    with (
+        _locked(target),
+        tempfile.TemporaryDirectory(prefix=f".{target.name}.draft-", dir=target.parent) as scratch,
+    ):
         folder = Path(scratch, "new")
         folder.mkdir()
         draft = Draft(

@@ -1,0 +1,113 @@
+"""From a user's table to the lemmas and roles that a scorer is asked about."""
+
+from collections.abc import Callable, Mapping
+from contextlib import suppress
+
+import polars as pl
+
+from selpref.errors import InputError, RowError
+from selpref.scorers.roles import canonical_role
+from selpref.store.lookup import Vocabulary
+
+GIVEN = "given_"
+_ALIASES = {
+    "verb": ("predicate",),
+    "role": ("relation", "slot"),
+    "noun": ("argument", "filler", "head"),
+}
+
+
+def query_columns(
+    table: pl.DataFrame,
+    columns: Mapping[str, str] | None = None,
+    role: str | None = None,
+    given: Mapping[str, str] | None = None,
+) -> pl.DataFrame:
+    """Pick `verb`, `role`, `noun` and any `given_<role>` out of a user's table.
+
+    `columns` names the user's column for any of those. `role` and `given` hold for every row.
+    """
+    from selpref.tables import find_column
+
+    named = dict(columns or {})
+    picked = {}
+    for name, aliases in _ALIASES.items():
+        if name == "role" and role is not None:
+            picked[name] = pl.repeat(role, table.height, dtype=pl.String, eager=True)
+        elif name in named:
+            picked[name] = table[find_column(table, named[name])]
+        else:
+            picked[name] = table[find_column(table, name, aliases=aliases)]
+    for column in table:
+        if (name := column.name.strip().lower().replace(" ", "_")).startswith(GIVEN):
+            with suppress(InputError):  # a participant's given_name is no role
+                picked[GIVEN + canonical_role(name.removeprefix(GIVEN))] = column
+    for name in named.keys() - _ALIASES.keys():
+        picked[GIVEN + canonical_role(name.removeprefix(GIVEN))] = table[
+            find_column(table, named[name])
+        ]
+    return pl.DataFrame(picked).cast(pl.String).with_columns(given_columns(given))
+
+
+def given_columns(given: Mapping[str, str] | None) -> list[pl.Expr]:
+    """The `given_<role>` columns for nouns that hold in every row."""
+    return [
+        pl.lit(noun, pl.String).alias(GIVEN + canonical_role(role))
+        for role, noun in (given or {}).items()
+    ]
+
+
+def read_queries(
+    typed: pl.DataFrame, vocabulary: Vocabulary, read_role: Callable[[str], str], *, given: bool
+) -> pl.DataFrame:
+    """Lemmas and canonical roles, null for empty cells, with a `note` on what was read.
+
+    With `given`, the `given_<role>` columns are read too; without, the note says they were not.
+    """
+    roles = _roles(typed["role"].cast(pl.String), read_role)
+    words, notes = {"role": roles}, []
+    for name, read in (("verb", vocabulary.verbs), ("noun", vocabulary.nouns)):
+        found = read(typed[name])
+        if "amod" in roles:
+            other, amod = read(typed[name], "amod"), roles.eq_missing("amod")
+            found = pl.DataFrame([a.zip_with(amod, b) for a, b in zip(other, found, strict=True)])
+        words[name] = found["word"]
+        notes.append(found["note"])
+    for name in ("verb", "role", "noun"):
+        if words[name].has_nulls():
+            notes.append(_where(words[name].is_null(), f"the {name} is empty"))
+    for column in typed.select(pl.selectors.starts_with(GIVEN)):
+        role = canonical_role(column.name.removeprefix(GIVEN))
+        found = vocabulary.nouns(column)
+        used = (roles != role).fill_null(False) & given
+        words[GIVEN + role] = _where(used, found["word"])
+        unused = _where(found["word"].is_not_null(), f"the given {role} was not used")
+        notes.append(found["note"].zip_with(used, unused))
+    queries = pl.DataFrame(words).select("verb", "role", "noun", pl.selectors.starts_with(GIVEN))
+    if not given:
+        queries = queries.select("verb", "role", "noun")
+    return queries.with_columns(note=join_notes(*notes))
+
+
+def join_notes(*notes: pl.Series) -> pl.Series:
+    """Several columns of notes as one, null where there is nothing to say."""
+    said = [note for note in notes if note.null_count() < len(note)] or [notes[0].cast(pl.String)]
+    if len(said) == 1:
+        return said[0].alias("note")
+    joined = pl.concat_str(said, separator="; ", ignore_nulls=True)
+    return pl.select(note=joined.replace("", None)).to_series()
+
+
+def _where(condition: pl.Series, value: pl.Series | str) -> pl.Series:
+    return pl.select(pl.when(condition).then(pl.lit(value))).to_series()
+
+
+def _roles(typed: pl.Series, read_role: Callable[[str], str]) -> pl.Series:
+    distinct = typed.unique(maintain_order=True).drop_nulls()
+    roles = []
+    for cell in distinct.to_list():
+        try:
+            roles.append(read_role(cell) if cell.strip() else None)
+        except InputError as error:
+            raise RowError(typed.index_of(cell) or 0, str(error)) from None
+    return pl.Series(roles, dtype=pl.String).gather(typed.cast(pl.Enum(distinct)).to_physical())

@@ -1,0 +1,107 @@
+"""The vector space of Padó, Padó & Erk (2007): nouns × their commonest contexts."""
+
+from typing import Any
+
+import numpy as np
+import polars as pl
+from numpy.typing import NDArray
+
+from selpref.store import Store
+from selpref.store.writer import Draft
+
+_CONTEXT_WORDS = 1000
+
+
+def train(draft: Draft) -> None:
+    """For an unparsed model, add `window`: each word with the commonest words on either side."""
+    if draft.parsed:
+        return
+    words = draft.scan("lemmas").sort("count", "lemma", descending=[True, False])
+    commonest = words.head(_CONTEXT_WORDS).collect()["lemma"].to_list()
+    sides = [
+        draft.scan("contexts")
+        .filter(pl.col(side).is_in(commonest))
+        .select(head=other, verb=side, slot=pl.lit(side), count="count")
+        for side, other in (("left", "right"), ("right", "left"))
+    ]
+    draft.put_table("window", pl.concat(sides).sort("head", "verb", "slot"))
+
+
+def log_likelihood(joint: pl.Expr, row: pl.Expr, column: pl.Expr, total: pl.Expr) -> pl.Expr:
+    """Dunning's G² = 2 Σ O ln(O/E) over a 2×2 table, given one cell and the margins."""
+    joint, row, column, total = (n.cast(pl.Float64) for n in (joint, row, column, total))
+    cells = [
+        (joint, row * column),
+        (row - joint, row * (total - column)),
+        (column - joint, (total - row) * column),
+        (total - row - column + joint, (total - row) * (total - column)),
+    ]
+    return 2 * pl.sum_horizontal(
+        pl.when(seen > 0).then(seen * (seen * total / margins).log()).otherwise(0.0)
+        for seen, margins in cells
+    )
+
+
+class Space:
+    """Sparse log-likelihood vectors, a row for each of the sorted `words`.
+
+    A dimension is a verb with its slot or, with `plain`, the verb alone; in an unparsed model, a
+    nearby word with or without its side. A noun seen no more often than expected has zero there.
+    """
+
+    def __init__(self, store: Store, size: int, *, plain: bool) -> None:
+        count = pl.col("count")
+        context = ["verb"] if plain else ["verb", "slot"]
+        counts = _contexts(store).group_by("head", *context).agg(count.sum()).collect()
+        dimensions = (
+            counts.group_by(context)
+            .agg(column=count.sum())
+            .sort("column", *context, descending=[True] + [False] * len(context))
+            .head(size)
+            .with_row_index("dimension")
+        )
+        total = pl.lit(counts["count"].sum(), pl.Float64)
+        cells = (
+            counts.lazy()
+            .with_columns(row=count.sum().over("head"))
+            .join(dimensions.lazy(), on=context)
+            .filter(count * total > pl.col("row").cast(pl.Float64) * pl.col("column"))
+            .select(
+                "head",
+                "dimension",
+                value=log_likelihood(count, pl.col("row"), pl.col("column"), total),
+            )
+            .filter(pl.col("value") > 0)
+            .sort("head", "dimension")
+            .collect()
+        )
+        rows = cells["head"].rle().struct.unnest()
+        self.words = rows["value"]
+        self.size = dimensions.height
+        self._lengths = rows["len"].to_numpy().astype(np.int64)
+        self._starts = np.cumsum(self._lengths) - self._lengths
+        self._dimensions = cells["dimension"].to_numpy().astype(np.intp)
+        self._values = cells["value"].to_numpy()
+        self.norms = np.sqrt(np.add.reduceat(self._values**2, self._starts))
+
+    def rows(self, words: pl.Series) -> pl.Series:
+        """The row of each word, null if it has no vector."""
+        places = self.words.search_sorted(words)
+        found = self.words.extend_constant(None, 1).gather(places) == words
+        return pl.select(pl.when(found).then(places)).to_series()
+
+    def cells(self, rows: NDArray[Any]) -> tuple[NDArray[Any], NDArray[Any], NDArray[Any]]:
+        """The non-zero cells of some rows: each one's place in `rows`, dimension and value."""
+        lengths = self._lengths[rows]
+        owner = np.repeat(np.arange(len(rows)), lengths)
+        cells = np.repeat(self._starts[rows] - np.cumsum(lengths) + lengths, lengths)
+        cells += np.arange(len(cells))
+        return owner, self._dimensions[cells], self._values[cells]
+
+
+def _contexts(store: Store) -> pl.LazyFrame:
+    if not store.parsed:
+        return store.scan("window")
+    return store.scan("triples").filter(
+        pl.col("pos") == "VERB", pl.col("slot").is_in(["subj", "obj"]), pl.col("kind") == "common"
+    )
