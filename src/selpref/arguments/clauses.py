@@ -1,0 +1,168 @@
+"""What the rules need to know of each clause: its verb, form, voice, polarity and conjuncts."""
+
+from functools import cached_property
+
+import numpy as np
+import polars as pl
+
+from selpref.corpus.tree import MAX_CHAIN, NONE, Mask, Rows, Tree, rows_of
+from selpref.language import word_lists
+
+
+class Clauses(Tree):
+    """Trees with their clauses described. A mask is true at the clause's head."""
+
+    def __init__(self, tokens: pl.DataFrame, language: str) -> None:
+        super().__init__(tokens)
+        self.language = language
+        self.lists: dict[str, list[str]] = word_lists(language).get("arguments", {})
+        relation, upos = self.relation, self.upos
+        functional = relation.under("aux", "cop", "case", "mark", "fixed", "compound", "amod")
+        main_auxiliary = upos("AUX") & self.has(relation("obj"))
+        self.verb = (upos("VERB") | main_auxiliary) & ~functional & ~relation("reparandum")
+        self.nominal = upos("NOUN", "PROPN", "PRON", "NUM", "DET", "SYM", "X")
+        self.copula = self.child(relation.under("cop"))
+        self.clause = self.verb | (self.copula != NONE)
+        self.auxiliary = relation.under("aux", "cop")
+        self.marker = self.child(relation.under("mark"), last=True)
+        self.preposition = self.child(relation.under("case") & ~self.tag("POS"))
+        self.subject = self.child(
+            relation.under("nsubj", "csubj") & ~relation.having(":outer"), last=True
+        )
+        self.dummy = self.has(relation("expl", "expl:subj", "expl:impers"))
+        self.has_subject = (self.subject != NONE) | self.dummy
+
+    def listed(self, name: str) -> Mask:
+        """The tokens whose lemma is in one of the language's word lists."""
+        return self.lemma.among(self.lists.get(name, ()))
+
+    @cached_property
+    def previous(self) -> Rows:
+        """For each conjunct but the first, the conjunct before it."""
+        rows = rows_of(self.relation.under("conj"))
+        rows = rows[np.argsort(self.head[rows], kind="stable")]
+        first = self.head[rows]
+        follows = (first == np.roll(first, 1)) & (np.roll(rows, 1) < rows)
+        previous = np.full(len(self.row), NONE)
+        previous[rows] = np.where(follows, np.roll(rows, 1), first)
+        return previous
+
+    @cached_property
+    def bare_conjunct(self) -> Mask:
+        """Conjoined clauses that lean on the one before for their subject and auxiliaries."""
+        return self.clause[self.previous] & ~self.has_subject & ~self.has(self.auxiliary)
+
+    def inherit(self, mask: Mask, heirs: Mask) -> Mask:
+        """Extend a property along coordinations, to those conjuncts that are among `heirs`."""
+        mask = mask.copy()
+        rows = rows_of(heirs & ~mask)
+        for _ in range(MAX_CHAIN):
+            gains = mask[self.previous[rows]]
+            if not gains.any():
+                break
+            mask[rows[gains]] = True
+            rows = rows[~gains]
+        return mask
+
+    @cached_property
+    def _leader(self) -> Rows:
+        """The word that shows a clause's form: its first auxiliary, or else its verb."""
+        first = self.child(self.auxiliary)
+        return np.where(first == NONE, self.row, first)
+
+    @cached_property
+    def _ing(self) -> Mask:
+        features = self.features
+        present = features.having("VerbForm=Part") & features.having("Tense=Pres")
+        return self.tag("VBG") | present | features.having("VerbForm=Ger", "VerbForm=Conv")
+
+    @cached_property
+    def participle(self) -> Mask:
+        """Past participles."""
+        return (self.tag("VBN") | self.features.having("VerbForm=Part")) & ~self._ing
+
+    @cached_property
+    def gerund(self) -> Mask:
+        """Clauses like "eating", "being eaten" and "having eaten"."""
+        return self._ing[self._leader] & self.clause
+
+    @cached_property
+    def infinitive(self) -> Mask:
+        plain = self.tag("VB") | self.features.having("VerbForm=Inf")
+        finite = self.has(self.auxiliary & self.features.having("VerbForm=Fin") | self.tag("MD"))
+        marked = (self.tag("TO") | self.upos("PART"))[self.marker]
+        return (plain[self._leader] | marked) & ~finite & self.clause
+
+    @cached_property
+    def nonfinite(self) -> Mask:
+        return self.gerund | self.infinitive | self.participle & ~self.has(self.auxiliary)
+
+    @cached_property
+    def passive(self) -> Mask:
+        relation, features = self.relation, self.features
+        marked = self.has(relation.having(":pass") | relation("obl:agent") & self.verb[self.head])
+        reduced = (
+            self.participle
+            & relation.under("acl", "advcl", "xcomp")
+            & ~self.has(self.auxiliary)
+            & ~features.having("Voice=Act")
+            & ~(relation("acl:relcl") & self.has_subject)
+        )
+        passive = (marked | reduced | features.having("Voice=Pass")) & self.verb
+        passive &= ~self.has(relation("expl:pv")) | self.has(relation("aux:pass"))
+        heirs = self.bare_conjunct & self.participle & ~self.has(relation("obj"))
+        return self.inherit(passive, heirs)
+
+    @cached_property
+    def negated(self) -> Mask:
+        negative = self.features.having("Polarity=Neg", "PronType=Neg") | self.listed("negators")
+        negative &= ~self.listed("not_negated")[self.after]
+        modifier = self.relation.under("advmod", "aux", "cop", "cc")
+        negative |= self.has(negative & self.relation("advmod")) & self.listed("negated_adverbs")
+        negated = self.has(negative & modifier) | negative & self.verb
+        contrast = self.has(self.relation("cc") & self.listed("contrast"))
+        return self.inherit(negated, self.bare_conjunct & self.nonfinite & ~contrast)
+
+    @cached_property
+    def particle(self) -> Rows:
+        particles = self.relation("compound:prt", "compound:preverb") & self.verb[self.head]
+        return self.child(particles)
+
+    @cached_property
+    def transitive(self) -> Mask:
+        """Verbs that may be given an object which the tree does not show.
+
+        With no word list to tell, no verb is.
+        """
+        known = "intransitive" in self.lists
+        return self.verb & ~self.passive & ~self.listed("intransitive") & known
+
+
+class Slot:
+    """One slot of every clause: the row of its filler, and the construction that supplied it."""
+
+    def __init__(self, filler: Rows) -> None:
+        self.filler = filler.copy()
+        self.via = np.zeros(len(filler), np.intp)
+
+    @property
+    def empty(self) -> Mask:
+        return np.equal(self.filler, NONE)
+
+    def fill(self, rows: Rows, fillers: Rows, via: str) -> None:
+        """Fill the slot of those clauses among `rows` where it is still empty."""
+        free = (self.filler[rows] == NONE) & (rows != NONE)
+        self.filler[rows[free]] = fillers[free]
+        self.via[rows[free]] = VIAS.index(via)
+
+
+VIAS = (
+    "direct",
+    "coordination",
+    "relative",
+    "reduced relative",
+    "control",
+    "adjunct",
+    "purpose",
+    "tough",
+)
