@@ -1,0 +1,115 @@
+"""The public face of the library. Each function only hands over to the package that does the work.
+
+Those packages are imported when first needed, so that scoring starts fast.
+"""
+
+import os
+from collections.abc import Mapping, Sequence
+from typing import Any, TypeVar
+
+import polars as pl
+
+from selpref.errors import InputError, RowError
+from selpref.scorers import Scorer, open_scorer
+from selpref.scorers.queries import given_columns, query_columns
+from selpref.store import SHIPPED, Store
+
+Table = TypeVar("Table")  # a Polars or pandas DataFrame; the result is of the same kind
+StrPath = str | os.PathLike[str]
+
+
+class Model:
+    """Selectional preferences, learnt from a corpus. Get one from `load` or `build`."""
+
+    def __init__(self, store: Store) -> None:
+        self.store = store
+
+    def __repr__(self) -> str:
+        return f"<selpref.Model {self.store.path.name!r}, language {self.store.language!r}>"
+
+    def scorer(self, name: str = "default") -> Scorer:
+        """A scorer by name, with any options: `"similarity:measure=jaccard"`."""
+        return open_scorer(self.store, name)
+
+    def score(
+        self,
+        verb: str,
+        role: str,
+        noun: str,
+        *,
+        given: Mapping[str, str] | None = None,
+        scorer: str = "default",
+    ) -> float | None:
+        """How well a noun fits a role of a verb, or None if it cannot be scored.
+
+        `given` names the event's other participants, as in `{"agent": "cow"}`.
+        """
+        query = pl.DataFrame({"verb": [verb], "role": [role], "noun": [noun]})
+        if given:
+            query = query.with_columns(given_columns(given))
+        try:
+            fit: float | None = self.scorer(scorer).score(query)["fit"].item()
+        except RowError as error:
+            raise InputError(error.reason) from None
+        return fit
+
+    def score_table(
+        self,
+        table: Table,
+        *,
+        scorer: str = "default",
+        columns: Mapping[str, str] | None = None,
+        role: str | None = None,
+        given: Mapping[str, str] | None = None,
+    ) -> Table:
+        """The same rows, order and columns, plus `fit` and `note`.
+
+        The table has the columns `verb`, `role`, `noun` and any `given_<role>`, in any letter
+        case, or `columns` says which they are: `{"noun": "Target"}`. `role` and `given` hold for
+        every row.
+        """
+        from selpref.tables import add_columns, like, to_polars
+
+        rows = to_polars(table)
+        fits = self.scorer(scorer).score(query_columns(rows, columns, role, given))
+        scored: Table = like(add_columns(rows, fits), table)
+        return scored
+
+    def fillers(
+        self,
+        verb: str,
+        role: str,
+        top: int = 10,
+        *,
+        given: Mapping[str, str] | None = None,
+        scorer: str = "default",
+    ) -> pl.DataFrame:
+        """The nouns that fit a role best: `noun`, `fit`, and how often it was seen there."""
+        return self.scorer(scorer).fillers(verb, role, top=top, given=given)
+
+
+def load(path: StrPath | None = None) -> Model:
+    """Open a model folder or, with no path, the English model that comes with selpref."""
+    return Model(Store(SHIPPED if path is None else path))
+
+
+def build(corpus: StrPath | Sequence[StrPath], output: StrPath, **options: Any) -> Model:
+    """Build a model from files, folders or patterns. The options are those of `selpref build`."""
+    from selpref.pipeline import build_model
+
+    build_model(corpus, output, **options)
+    return load(output)
+
+
+def extract(
+    text: str | Sequence[str], *, parser: str | None = None, all_predicates: bool = False
+) -> pl.DataFrame:
+    """The logical arguments in a text, or in several: `verb`, `slot`, `head` and their places."""
+    from selpref.arguments import extract_arguments
+    from selpref.arguments.listing import list_arguments
+    from selpref.corpus import text_tokens
+    from selpref.corpus.parser import load_parser
+
+    tokens = text_tokens(text, parser=parser)
+    arguments = extract_arguments(tokens, load_parser(parser).language)
+    return list_arguments(tokens, arguments, all_predicates=all_predicates)

@@ -1,0 +1,54 @@
+"""The `selpref` command. Each subcommand reads its input, calls the library and shows the result."""
+
+import sys
+from collections.abc import Sequence
+from importlib import import_module
+from typing import Annotated
+
+import typer
+
+from selpref import __version__
+from selpref.errors import SelprefError
+
+# command: the module that has a function of that name. Only the one that runs is imported.
+COMMANDS = {
+    "score": "score",
+    "fillers": "fillers",
+    "evaluate": "evaluate",
+    "extract": "extract",
+    "build": "build",
+}
+
+
+def _version(wanted: bool) -> None:
+    if wanted:
+        print(f"selpref {__version__}")
+        raise typer.Exit
+
+
+def _selpref(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_version, is_eager=True, help="Show the version.")
+    ] = False,
+) -> None:
+    """How well does a noun fit a role of a verb? Try: selpref score shoot agent hunter"""
+
+
+def main(arguments: Sequence[str] | None = None) -> None:
+    """Run the command. What the user can mend ends in one message and exit status 1."""
+    arguments = sys.argv[1:] if arguments is None else arguments
+    app = typer.Typer(
+        callback=_selpref,
+        no_args_is_help=True,
+        add_completion=False,
+        pretty_exceptions_enable=False,
+        context_settings={"help_option_names": ["-h", "--help"]},
+    )
+    for name in arguments[:1] if arguments and arguments[0] in COMMANDS else COMMANDS:
+        module = import_module(f"{__name__}.{COMMANDS[name]}")
+        app.command(name)(getattr(module, name.replace("-", "_")))
+    try:
+        app(list(arguments), prog_name="selpref")
+    except (SelprefError, OSError) as error:
+        print(f"selpref: {error}", file=sys.stderr)
+        sys.exit(1)
