@@ -1,0 +1,58 @@
+"""WordNet's nouns and verbs, from the tables that `recipes/wordnet.py` derives."""
+
+from functools import cached_property
+
+import polars as pl
+
+from selpref.errors import InputError
+from selpref.store import Store
+from selpref.store.resources import english_resource
+
+
+class WordNet:
+    """A synset is known by its row number in `synsets`. Lemmas are lower case: `living_room`."""
+
+    def __init__(self, source: Store) -> None:
+        self._source = source
+
+    @classmethod
+    def of(cls, store: Store) -> "WordNet":
+        """The WordNet for a model. Raises ModelError if the model is not English."""
+        source = english_resource(store, "wordnet_synsets", "WordNet")
+        return source.keep("wordnet", lambda: cls(source))
+
+    @cached_property
+    def synsets(self) -> pl.DataFrame:
+        """The noun synsets, each after its hypernyms.
+
+        `synset`, `name` (food.n.01), `lexname` (noun.food), whether it is an `instance`, its
+        `parents` (hypernyms and instance hypernyms, the main one first), and its `ancestors`
+        (their closure and the synset itself, in rising order).
+        """
+        return self._source.table("wordnet_synsets").with_row_index("synset")
+
+    @cached_property
+    def senses(self) -> pl.DataFrame:
+        """The nouns' senses, sorted.
+
+        `lemma`, `sense` (from 1, commonest first), `synset`, the `count` of that sense in
+        WordNet's tagged texts, and whether the synset spells the lemma only `capitalised`.
+        """
+        return self._source.table("wordnet_senses")
+
+    @cached_property
+    def nouns(self) -> pl.Series:
+        """The nouns' lemmas, sorted."""
+        return self.senses["lemma"].rle().struct.field("value").alias("lemma")
+
+    @cached_property
+    def verbs(self) -> pl.Series:
+        """The verbs' lemmas, sorted."""
+        return self._source.table("wordnet_verbs")["lemma"]
+
+    def synset(self, name: str) -> int:
+        """The number of the synset with a name such as `food.n.01`."""
+        number = self.synsets["name"].index_of(name)
+        if number is None:
+            raise InputError(f"WordNet 3.0 has no noun synset {name!r}; name one as food.n.01")
+        return number
