@@ -1,0 +1,97 @@
+from pathlib import Path
+
+import polars as pl
+import pytest
+import spacy
+from spacy.training import Example
+
+from selpref import ParserError
+from selpref.corpus.download import default_pipeline
+from selpref.corpus.parser import english_lemmatiser, load_parser, split_words
+from selpref.schemas import PASSAGES
+
+TEXTS = [
+    "Which book did you say that she wanted to talk about? I don't know, Mr. Lee won't say.",
+    "Stop",
+    "A man came in who had lost his well-worn hat (it cost $4.50), and everybody laughed.",
+    "The deer that the hunters had tracked all night was shot at dawn. Nobody saw it fall.",
+]
+
+
+def passages(*texts):
+    return pl.DataFrame([("text", 0, text) for text in texts], PASSAGES, orient="row")
+
+
+@pytest.fixture(scope="module")
+def stock():
+    return spacy.load(default_pipeline(), exclude=["ner"])
+
+
+def test_the_runtime_gives_spacys_own_analyses(stock):
+    texts = TEXTS * 8  # enough to cross the encoder's blocks
+    expected = [
+        (t.text, t.tag_, t.dep_, 0 if t.head == t else t.head.i - t.sent.start + 1)
+        for doc in stock.pipe(texts)
+        for t in doc
+    ]
+    found = load_parser().parse_raw(passages(*texts))
+    assert found.select("form", "tag", "relation", "head").rows() == expected
+
+
+def test_a_pipeline_of_another_build_is_run_by_spacy(stock, tmp_path):
+    stock.add_pipe("sentencizer")
+    stock.to_disk(tmp_path)
+    stock.remove_pipe("sentencizer")
+    assert (
+        load_parser(tmp_path).parse(passages(*TEXTS)).equals(load_parser().parse(passages(*TEXTS)))
+    )
+
+
+def test_offsets_point_into_the_text_as_written():
+    text = "The cafe\u0301.  It was\n“ﬁne,” he didn’t say."
+    tokens = load_parser().parse(passages(text))
+    written = "The cafe\u0301 . It was “ ﬁne , ” he did n’t say ."
+    assert [text[start:end] for start, end in tokens["start", "end"].rows()] == written.split()
+    assert " ".join(tokens["form"]) == 'The café . It was " fine , " he did n\'t say .'
+
+
+@pytest.mark.parametrize(
+    "case",
+    "drank/VB/drink shot/VBP/shoot saw/VBD/see saw/VB/saw singing/VBG/sing hoped/VBD/hope "
+    "crosses/NNS/cross species/NNS/species clothes/NNS/clothes mice/NNS/mouse hunters/NN/hunter "
+    "blogged/VBD/blog blickets/NNS/blicket bigger/JJR/big jones/NNP/jones him/PRP/he".split(),
+)
+def test_lemmas_do_not_trust_the_tag_blindly(stock, case):
+    word, tag, lemma = case.split("/")
+    assert english_lemmatiser(stock)(word, tag) == lemma
+
+
+def untrained(path: Path, labels):
+    nlp = spacy.blank("de")
+    nlp.add_pipe("parser", config={"min_action_freq": 1})
+    gold = {"heads": [1, 1, 1, 4, 1], "deps": labels}
+    nlp.initialize(lambda: [Example.from_dict(nlp.make_doc("a b c d e"), gold)])
+    nlp.to_disk(path)
+    return path
+
+
+def test_another_label_scheme_is_refused_by_name(tmp_path):
+    with pytest.raises(ParserError, match=r"de_pipeline has the labels .*oa.*CoNLL-U"):
+        load_parser(untrained(tmp_path, ["sb", "ROOT", "oa", "nk", "mo"]))
+
+
+def test_a_missing_pipeline_is_named():
+    with pytest.raises(ParserError, match="xx_no_such_pipeline"):
+        load_parser("xx_no_such_pipeline")
+
+
+def test_words_are_split_with_no_parser():
+    tokens = split_words(passages("“Don’t shoot,” _she_ said.", "Well-fed deer"))
+    assert tokens.select("sentence", "start", "lemma").rows() == [
+        (1, 1, "don't"),
+        (1, 7, "shoot"),
+        (1, 16, "she"),
+        (1, 21, "said"),
+        (2, 0, "well-fed"),
+        (2, 9, "deer"),
+    ]

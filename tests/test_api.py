@@ -1,0 +1,90 @@
+import subprocess
+import sys
+
+import pandas as pd
+import polars as pl
+import pytest
+
+import selpref
+
+
+def test_the_papers_table_1_comes_out_in_order(english):
+    for scorer in ("default", "similarity"):
+        hunter, deer = (
+            {r: english.score("shoot", r, noun, scorer=scorer) for r in ("agent", "patient")}
+            for noun in ("hunter", "deer")
+        )
+        assert hunter["agent"] > deer["agent"]
+        assert deer["patient"] > hunter["patient"]
+
+
+@pytest.mark.parametrize("role", ["AGENT", " A0", "arg0", "nsubj", "subject", "subj"])
+def test_roles_have_many_spellings(hunt, role):
+    assert hunt.score("shoot", role, "poacher") == hunt.score("shoot", "agent", "poacher") > 0
+
+
+def test_an_unknown_role_is_an_error(hunt):
+    with pytest.raises(selpref.InputError, match=r"^unknown role 'actor'"):
+        hunt.score("shoot", "actor", "hunter")
+    with pytest.raises(selpref.InputError, match="unknown role 'actor'"):
+        hunt.score("shoot", "patient", "deer", given={"actor": "hunter"})
+
+
+def test_a_table_keeps_its_rows_and_columns(hunt):
+    table = pl.DataFrame(
+        {
+            "Noun": ["Hunters", None, "blicket", "deer"],
+            "id": ["007", "2", "3", "4"],
+            "VERB": ["shoot"] * 4,
+            "role": ["agent", "agent", "agent", " "],
+            "given_name": ["Ada"] * 4,
+        }
+    )
+    scored = hunt.score_table(table, scorer="similarity")
+    assert scored.drop("fit", "note").equals(table)
+    fit = hunt.score("shoot", "agent", "hunter", scorer="similarity")
+    assert scored.select("fit", "note").rows() == [
+        (fit, "read 'hunters' as 'hunter'"),
+        (None, "the noun is empty"),
+        (None, "'blicket' was not seen often enough to have a vector"),
+        (None, "the role is empty"),
+    ]
+
+
+def test_pandas_comes_back_as_pandas(hunt):
+    table = pd.DataFrame({"V": ["shoot"], "target": ["deer"]}, index=["x"])
+    scored = hunt.score_table(table, columns={"verb": "V", "noun": "target"}, role="patient")
+    assert scored.loc["x", "fit"] == hunt.score("shoot", "patient", "deer")
+
+
+def test_a_scorer_says_when_it_ignores_given(hunt):
+    table = pl.DataFrame({"verb": ["shoot"], "role": ["patient"], "noun": ["deer"]})
+    scored = hunt.score_table(table, scorer="similarity", given={"agent": "hunter"})
+    assert scored["note"].item() == "the given agent was not used"
+
+
+def test_fillers_come_best_first_with_their_counts(hunt):
+    best = hunt.fillers("shoot", "patient", top=2, scorer="similarity")
+    assert best.select("noun", "count").rows() == [("deer", 10), ("lion", 4)]
+    with pytest.raises(selpref.InputError, match="'blick' has no seen patient"):
+        hunt.fillers("blick", "patient", scorer="similarity")
+
+
+def test_extract_gives_logical_arguments_with_offsets():
+    text = "Look.\n\nThe  deer was shot\nby a hunter."
+    found = selpref.extract(text)
+    assert found.select("verb", "slot", "head").rows() == [
+        ("shoot", "obj", "deer"),
+        ("shoot", "subj", "hunter"),
+    ]
+    spans = found.select("head_start", "head_end").rows()
+    assert [text[start:end] for start, end in spans] == ["deer", "hunter"]
+    assert selpref.extract("").is_empty()
+
+
+def test_scoring_imports_no_heavy_library():
+    script = (
+        "import sys, selpref; selpref.load().score('shoot', 'agent', 'hunter');"
+        "print(*{'spacy', 'scipy', 'pandas', 'torch'} & set(sys.modules))"
+    )
+    assert subprocess.check_output([sys.executable, "-c", script], text=True).split() == []
