@@ -124,6 +124,12 @@ class Clauses(Tree):
         return self.inherit(negated, self.bare_conjunct & self.nonfinite & ~contrast)
 
     @cached_property
+    def ranked(self) -> Mask:
+        """Nouns as in "the first pilot" and "the youngest pilot"."""
+        ordinal = self.listed("ordinals")
+        return ordinal | self.has(self.relation("amod") & (ordinal | self.tag("JJS")))
+
+    @cached_property
     def particle(self) -> Rows:
         particles = self.relation("compound:prt", "compound:preverb") & self.verb[self.head]
         return self.child(particles)

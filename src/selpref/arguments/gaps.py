@@ -21,10 +21,11 @@ def referents(c: Clauses) -> Rows:
     clause = c.head[rows]
     for _ in range(MAX_CHAIN):
         clause = np.where(within[clause], c.head[clause], clause)
+    clause[(clause < rows) | c.listed("free_relatives")[rows]] = NONE
     noun = np.where(c.relation.under("acl")[clause], c.head[clause], NONE)
     noun[(noun > rows) & (noun < clause) | c.verb[noun]] = NONE
     # With no clause to introduce, "who" is a question word and "that" a demonstrative.
-    only_relative = c.features.having("PronType=Rel") | c.tag("WDT") & ~c.lemma("what", "whatever")
+    only_relative = c.features.having("PronType=Rel") | c.tag("WDT") & ~c.listed("free_relatives")
     free = c.has(c.relation("acl:relcl"))[rows] & marked[rows]
     relative = ((clause != NONE) | only_relative[rows]) & ~free
     referent = c.row.copy()
@@ -32,29 +33,51 @@ def referents(c: Clauses) -> Rows:
     return referent
 
 
-def fill_relative_gaps(c: Clauses, referent: Rows, obj: Slot, stranded: Slot) -> None:
-    """Find the noun's place in a relative clause with no pronoun: "the ladder she borrowed"."""
-    relation = c.relation
-    linked = (referent != c.row) | c.tag("WRB", "WP$", "WDT", "WP") | c.listed("relative_adverbs")
-    linked &= ~c.has(relation("acl:relcl")) & ~relation.under("mark")
+def fill_gaps(c: Clauses, referent: Rows, obj: Slot, iobj: Slot, stranded: Slot) -> None:
+    """Find the place of the noun in "the ladder she borrowed" and "which pen did she write with".
+
+    `stranded` is filled at the row of the preposition.
+    """
+    relation, head = c.relation, c.head
+    wh = (referent != c.row) | c.tag("WRB", "WP$", "WDT", "WP") | c.listed("relative_adverbs")
+    wh &= ~c.has(relation("acl:relcl")) & ~relation.under("mark")
     for _ in range(3):  # "in the house of whose owner"
-        linked |= c.has(linked & ~c.clause & ~relation.under("acl"))
-    linked |= c.has(linked & relation("xcomp", "ccomp"))
-    relative = relation("acl:relcl") & ~linked & (c.has_subject | c.infinitive)
-    site = rows_of(relative)
-    noun = c.head[site]
-    loose = c.child(relation.under("obl") & c.upos("ADP") & (c.preposition == NONE))
-    lower = c.child(relation("xcomp", "ccomp") & c.clause)
-    takes_gap = c.listed("object_control") & ~c.listed("optional_object") & ~c.passive & obj.empty
-    for _ in range(3):
-        deeper = (lower[site] != NONE) & (loose[site] == NONE) & ~takes_gap[site]
-        site = np.where(deeper, lower[site], site)
-    strands = loose[site] != NONE
-    stranded.fill(loose[site[strands]], noun[strands], "relative")
+        wh |= c.has(wh & ~c.clause & ~relation.under("acl"))
+    linked = wh | c.has(wh & relation("xcomp", "ccomp") & (c.row < c.subject[head]))
+    linked |= c.has(c.has(wh & (c.row < head[head])) & relation("xcomp", "ccomp"))
+    bare = rows_of(relation("acl:relcl") & ~linked & (c.has_subject | c.infinitive))
+    noun = head[bare]
+    site, preposition = _gap_sites(c, bare, obj.empty)
+    stranded.fill(preposition, noun, "relative")
     circumstance = (c.listed("circumstances") | c.listed("times"))[noun]
-    circumstance |= c.listed("clause_nouns")[noun] & c.infinitive[site]
-    takes = ~strands & c.transitive[site] & ~circumstance
+    circumstance |= c.infinitive[bare] & (c.listed("clause_nouns") | c.ranked)[noun]
+    takes = (preposition == NONE) & c.transitive[site] & ~circumstance
     obj.fill(site[takes], noun[takes], "relative")
+
+    # Parsers hang a fronted phrase on the first verb, wherever it belongs.
+    fronted = rows_of(relation("obj") & wh & (c.row < c.subject[head]))
+    verb = head[fronted]
+    site, preposition = _gap_sites(c, verb, obj.filler < c.row)
+    takes = (preposition == NONE) & (site != verb) & c.transitive[site] & obj.empty[site]
+    moves = takes | (preposition != NONE)
+    obj.filler[verb[moves & (obj.filler[verb] == fronted)]] = NONE
+    stranded.fill(preposition, fronted, "direct")
+    obj.fill(site[takes], fronted[takes], "direct")
+    # "What did she give the boy?"
+    double = ~moves & (obj.filler[verb] > verb) & c.listed("dative")[verb]
+    iobj.fill(verb[double], obj.filler[verb[double]], "direct")
+    obj.filler[verb[double]] = fronted[double]
+
+
+def _gap_sites(c: Clauses, site: Rows, lacks_object: Mask) -> tuple[Rows, Rows]:
+    """The lowest verb under each clause that can hold a gap, and its stranded preposition."""
+    loose = c.child(c.relation.under("obl") & c.upos("ADP") & (c.preposition == NONE))
+    lower = c.child(c.relation("xcomp", "ccomp") & c.clause & (c.row > c.head))
+    controls = c.listed("object_control") & ~c.listed("optional_object") | c.listed("use")
+    stops = controls & ~c.passive & lacks_object & c.relation("xcomp")[lower] | (loose != NONE)
+    for _ in range(3):
+        site = np.where((lower[site] != NONE) & ~stops[site], lower[site], site)
+    return site, loose[site]
 
 
 def fill_tough_gaps(c: Clauses, obj: Slot) -> Mask:

@@ -7,7 +7,7 @@ import numpy as np
 
 from selpref.arguments.clauses import VIAS, Clauses, Slot
 from selpref.arguments.gaps import (
-    fill_relative_gaps,
+    fill_gaps,
     fill_tough_gaps,
     referents,
     share_between_conjuncts,
@@ -60,7 +60,7 @@ def _surface_links(c: Clauses, referent: Rows) -> Iterator[Links]:
     iobj = Slot(c.child(recipients))
     stranded = Slot(np.full(len(c.row), NONE))  # filled at the preposition's row
 
-    fill_relative_gaps(c, referent, obj, stranded)
+    fill_gaps(c, referent, obj, iobj, stranded)
     tough = fill_tough_gaps(c, obj)
     # Newer treebanks have `iobj` in "persuade them to go".
     controllers = rows_of(obj.empty & c.has(relation("xcomp")) & c.listed("object_control"))
@@ -84,7 +84,10 @@ def _surface_links(c: Clauses, referent: Rows) -> Iterator[Links]:
     yield _from_slot("obj", promoted & obj.empty, subject)
     yield _from_slot("iobj", promoted & ~obj.empty & iobj.empty, subject)
     yield _from_slot("iobj", c.verb, iobj)
-    rows = rows_of(~stranded.empty)
+    dative = c.listed("dative_markers") & c.listed("dative")[c.head]
+    rows = rows_of(~stranded.empty & dative)
+    yield Links("iobj", c.head[rows], stranded.filler[rows], stranded.via[rows])
+    rows = rows_of(~stranded.empty & ~dative)
     yield Links("pp", c.head[rows], stranded.filler[rows], stranded.via[rows], rows)
     yield from _instruments(c, subject, obj)
     yield from _complements(c, obj)
@@ -114,7 +117,7 @@ def _recipients(c: Clauses, phrase: Mask) -> Mask:
     dative = c.features.having("Case=Dat") & ~c.features.having(",Dat", "Dat,")
     bare |= relation("obl:arg", "obl") & ~phrase & (dative | c.has(dative & relation("det")))
     giving = c.listed("dative") & (c.particle == NONE) | c.listed("dative_with_particle")
-    moving = c.listed("dative_if_personal")[head] & c.listed("personal_pronouns")
+    moving = c.listed("dative_if_personal")[head] & c.listed("people")
     to = phrase & c.listed("dative_markers")[c.preposition] & c.verb[head] & ~c.has(bare)[head]
     goal = c.listed("places") & c.listed("dative_or_motion")[head]
     return bare | to & (giving[head] | moving) & ~goal & ~c.listed("times")

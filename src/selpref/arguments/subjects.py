@@ -41,9 +41,8 @@ def surface_subjects(c: Clauses, obj: Slot, iobj: Slot, agent: Slot, tough: Mask
 
     modifier = relation.under("acl") & c.nonfinite & ~c.verb[head]
     settle(modifier & ~c.infinitive & (c.marker == NONE), subject, head, "reduced relative")
-    selected = c.has(relation("amod") & (c.listed("ordinals") | c.tag("JJS")))
-    selected = selected & ~c.listed("circumstances") | c.listed("ordinals")
-    relative = selected[head] & (obj.filler != head) | c.passive & ~c.listed("clause_nouns")[head]
+    relative = (c.ranked[head] | c.passive) & ~c.listed("clause_nouns")[head]
+    relative &= ~c.listed("circumstances")[head] & (obj.filler != head)
     settle(modifier & c.infinitive & relative, subject, head, "reduced relative")
     settle(relation("acl:relcl") & ~c.nonfinite & c.listed("relative_pronouns")[c.marker],
            subject, head, "relative")  # fmt: skip

@@ -3,6 +3,8 @@
 import numpy as np
 import polars as pl
 
+from selpref.corpus.labels.misparses import EnglishTree, repair_clauses
+from selpref.corpus.labels.valency import repair_valency
 from selpref.corpus.tree import NONE, Tree, rows_of
 
 _RENAMED = {
@@ -33,10 +35,11 @@ _RENAMED = {
 
 def to_ud(tokens: pl.DataFrame) -> pl.DataFrame:
     """Rebuild trees with spaCy's English labels so that content words are the heads."""
-    tree = Tree(tokens)
+    tree = EnglishTree(tokens)
+    repair_clauses(tree)
+    repair_valency(tree)
     tree.relation.set(tree.relation("nmod"), "compound")
     _flatten_coordination(tree)
-    _raise_objects(tree)
     _demote_prepositions(tree)
     _demote_copulas(tree)
     for label, relation in _RENAMED.items():
@@ -55,29 +58,12 @@ def _flatten_coordination(tree: Tree) -> None:
     tree.attach(conjunctions, following[conjunctions])
 
 
-def _raise_objects(tree: Tree) -> None:
-    """In "allow them to go" and "make them happy", the lower subject is the upper object."""
-    relation, tag = tree.relation, tree.tag
-    subject = tree.child(relation("nsubj", "nsubjpass"))
-    auxiliary = relation("aux", "auxpass")
-    finite = tag("VBD", "VBZ", "VBP", "MD")
-    small = rows_of(
-        relation("ccomp")
-        & (subject > tree.head)
-        & ~finite
-        & ~tree.has(auxiliary & finite | relation("mark") | tag("WRB", "WP"))
-        & (tree.upos("VERB") & ~tree.has(relation("dobj")))[tree.head]
-    )
-    tree.attach(subject[small], tree.head[small], "dobj")
-    relation.set(small, "xcomp")
-
-
 def _demote_prepositions(tree: Tree) -> None:
     """Make the object of a preposition the head of the phrase."""
     relation = tree.relation
     adposition = tree.upos("ADP", "PART")
     verb = tree.upos("VERB", "AUX")
-    relation.set(relation("dative") & tree.has(relation("pobj")), "prep")
+    relation.set(relation("dative") & adposition, "prep")
     relation.set(relation("pcomp") & adposition & ~tree.has(relation("pobj", "pcomp")), "fixed")
     # "out of the box" and "from under the bed" take a second round.
     content = relation("pobj", "pcomp")
@@ -108,8 +94,8 @@ def _demote_copulas(tree: Tree) -> None:
     """Make the complement of "be" the head of the clause, except in "there is"."""
     relation = tree.relation
     be = tree.lemma("be") & tree.upos("VERB", "AUX") & ~relation("aux", "auxpass")
-    existential = be & tree.has(relation("expl"))
-    existential |= be & relation("xcomp") & tree.has(relation("expl"))[tree.head]
+    there = tree.has(relation("expl") & ~tree.lemma("it"))
+    existential = be & (there | relation("xcomp") & there[tree.head])
     relation.set(relation("attr") & existential[tree.head], "nsubj")
     complement = tree.child(relation("attr", "acomp"), last=True)
     place = tree.child(relation("obl") & (tree.row > tree.head) & ~tree.upos("ADP"))
