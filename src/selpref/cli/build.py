@@ -1,0 +1,174 @@
+"""`selpref build` and `selpref merge`."""
+
+import shlex
+import sys
+import time
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from datetime import timedelta
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+if TYPE_CHECKING:
+    from selpref.pipeline import Summary
+
+_STRAYS_SHOWN = 10
+_LOG_SECONDS = 30  # between lines of progress, where there is no terminal to draw a bar on
+
+
+def _reading(metavar: str, help: str) -> Any:
+    return typer.Option(metavar=metavar, help=help, rich_help_panel="Reading the corpus")
+
+
+def _running(metavar: str, help: str) -> Any:
+    return typer.Option(metavar=metavar, help=help, rich_help_panel="Large corpora")
+
+
+Output = Annotated[
+    Path, typer.Option("--output", "-o", metavar="MODEL", help="The model folder to write.")
+]
+Replace = Annotated[bool, typer.Option("--replace", help="Replace a model at the output.")]
+
+
+def build(
+    output: Output,
+    corpus: Annotated[
+        list[str] | None,
+        typer.Argument(
+            metavar="CORPUS...",
+            help="Files, folders or patterns: text, HTML, XML, SGML, JSON Lines, CoNLL-U, WARC or "
+            "Parquet, compressed or not. - is standard input.",
+        ),
+    ] = None,
+    replace: Replace = False,
+    language: Annotated[
+        str | None, typer.Option(metavar="CODE", help="The corpus's language, if not English.")
+    ] = None,
+    parser: Annotated[
+        str | None, typer.Option(metavar="NAME", help="A spaCy pipeline, or its folder.")
+    ] = None,
+    unparsed: Annotated[
+        bool, typer.Option("--unparsed", help="Use word order alone, with no parser.")
+    ] = False,
+    files_from: Annotated[Path | None, _reading("FILE", "A list of paths, one a line.")] = None,
+    encoding: Annotated[str | None, _reading("NAME", "Such as cp1252, if not UTF-8.")] = None,
+    input_format: Annotated[
+        str | None, _reading("NAME", "text, html, xml, sgml, jsonl, conllu, warc or parquet.")
+    ] = None,
+    text_field: Annotated[str, _reading("NAME", "Where JSON or Parquet has the text.")] = "text",
+    skip_bad: Annotated[
+        bool,
+        typer.Option(
+            "--skip-bad",
+            help="Skip and list the documents that cannot be read.",
+            rich_help_panel="Reading the corpus",
+        ),
+    ] = False,
+    workers: Annotated[int | None, _running("N", "Processes; by default, one a core.")] = None,
+    keep_parses: Annotated[Path | None, _running("DIR", "Keep and reuse parses here.")] = None,
+    scheduler: Annotated[str | None, _running("ADDRESS", "Run on this Dask cluster.")] = None,
+) -> None:
+    """Build a model from a corpus. If it is stopped, the same command carries on."""
+    from selpref.pipeline import build_model
+    from selpref.pipeline.build import work_folder
+
+    started = time.monotonic()
+    try:
+        with _progress() as progress:
+            summary = build_model(
+                [*(corpus or ()), *([f"@{files_from}"] if files_from else ())],
+                output,
+                language=language,
+                parser=parser,
+                unparsed=unparsed,
+                workers=workers,
+                scheduler=scheduler,
+                keep_parses=keep_parses,
+                replace=replace,
+                encoding=encoding,
+                text_field=text_field,
+                input_format=input_format,
+                skip_bad=skip_bad,
+                progress=progress,
+            )
+    except KeyboardInterrupt:
+        if (work := work_folder(output)).exists():
+            _say(f"Stopped. The same command carries on from the work kept in {work}")
+        raise typer.Exit(130) from None
+    _report(summary, time.monotonic() - started)
+    _say(f"Wrote {output}. Try: selpref fillers VERB patient --model {shlex.quote(str(output))}")
+
+
+def merge(
+    models: Annotated[list[Path], typer.Argument(metavar="MODEL...", help="Unpruned models.")],
+    output: Output,
+    replace: Replace = False,
+) -> None:
+    """Add models together, as if they had been built from one corpus."""
+    from selpref.pipeline import merge_models
+
+    words = merge_models(models, output, replace=replace)["totals"]["words"]
+    _say(f"Wrote {output}, from {len(models)} models and {_count(words, 'word')}.")
+
+
+@contextmanager
+def _progress() -> Iterator[Callable[["Summary"], None]]:
+    """A bar on a terminal, or else a line now and then."""
+    if not sys.stderr.isatty():
+        last = time.monotonic()
+
+        def log(summary: "Summary") -> None:
+            nonlocal last
+            if time.monotonic() - last > _LOG_SECONDS:
+                last = time.monotonic()
+                share = f" ({summary.position / summary.size:.0%})" if summary.size else ""
+                _say(f"{summary.stage}: {_count(summary.words, 'word')}{share}")
+
+        yield log
+        return
+
+    from rich.console import Console
+    from rich.progress import Progress
+
+    with Progress(console=Console(stderr=True), transient=True, speed_estimate_period=300) as bar:
+        task = bar.add_task("Starting", total=None)
+
+        def draw(summary: "Summary") -> None:
+            text = f"{summary.stage}: {_count(summary.words, 'word')}"
+            bar.update(
+                task, description=text, total=summary.size or None, completed=summary.position
+            )
+
+        yield draw
+
+
+def _report(summary: "Summary", seconds: float) -> None:
+    _say(
+        f"Read {_count(summary.words, 'word')} in {_count(summary.documents, 'document')} from "
+        f"{_count(len(summary.files), 'file')} (language {summary.language}) "
+        f"in {timedelta(seconds=round(seconds))}."
+    )
+    if summary.resumed or summary.parses_reused:
+        _say(
+            f"Of {_count(summary.shards, 'shard')}, {summary.resumed:,} came from an earlier run "
+            f"and {summary.parses_reused:,} from kept parses."
+        )
+    if strays := summary.strays:
+        heading = f"Passed over {_count(len(strays), 'file')} of no corpus format:"
+        _list(heading, [*strays[:_STRAYS_SHOWN], *["…"] * (len(strays) > _STRAYS_SHOWN)])
+    if summary.skipped:
+        _list(f"Skipped {_count(len(summary.skipped), 'bad document')}:", summary.skipped)
+
+
+def _list(heading: str, items: Sequence[str]) -> None:
+    _say("\n  ".join([heading, *items]))
+
+
+def _count(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'s' * (number != 1)}"
+
+
+def _say(message: str) -> None:
+    print(message, file=sys.stderr)

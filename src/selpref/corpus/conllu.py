@@ -1,0 +1,275 @@
+"""Read CoNLL-U as the tokens table, by column operations."""
+
+import io
+import re
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
+from itertools import pairwise
+from typing import IO, NamedTuple
+
+import numpy as np
+import polars as pl
+from numpy.typing import NDArray
+
+from selpref.corpus import labels
+from selpref.corpus.documents import MAX_RECORD, checked, decoded, too_long
+from selpref.corpus.words import plain
+from selpref.errors import InputError
+from selpref.schemas import TOKENS
+
+BLOCK_BYTES = 1 << 24
+
+_FIELDS = ["id", "form", "lemma", "upos", "tag", "features", "head", "relation", "deps", "misc"]
+_COLUMNS = dict.fromkeys([*_FIELDS, "surplus"], pl.String)
+_HEADER = "\t".join(_COLUMNS).encode() + b"\n"
+_NEWDOC = r"^#\s*newdoc\b(?:[^=]*=)?\s*(.*?)\s*$"
+
+Rows = NDArray[np.int64]
+
+
+class Block(NamedTuple):
+    """Whole sentences of one CoNLL-U file, in UTF-8."""
+
+    file: str
+    line: int  # of the first
+    document: str  # that is open at the start
+    content: bytes
+
+    @property
+    def size(self) -> int:
+        return len(self.content)
+
+
+class Treebank(NamedTuple):
+    """The sound sentences of some blocks, and how many documents and words each block has."""
+
+    tokens: pl.DataFrame
+    sizes: list[tuple[int, int]]
+
+
+def read_blocks(stream: IO[bytes], name: str, encoding: str | None) -> Iterator[Block]:
+    """Cut a file at blank lines."""
+    chunks: Iterator[bytes] = iter(partial(stream.read, BLOCK_BYTES), b"")
+    if encoding:
+        texts = iter(partial(decoded(stream, encoding).read, BLOCK_BYTES), "")
+        chunks = (text.encode(errors="surrogatepass") for text in texts)
+    line, document = 1, name
+    content = next(chunks, b"").removeprefix(b"\xef\xbb\xbf")
+    for chunk in chunks:
+        end = content.rfind(b"\n\n")
+        if cut := max(end, content.rfind(b"\n\r\n", end + 1)) + 1:
+            yield Block(name, line, document, content[:cut])
+            line += content.count(b"\n", 0, cut)
+            if (at := content.rfind(b"# newdoc", 0, cut)) >= 0:
+                comment = content[at : content.index(b"\n", at)].decode(errors="replace")
+                document = re.sub(_NEWDOC, r"\1", comment) or document
+        elif len(content) > MAX_RECORD:
+            raise too_long(f"{name}, line {line}", "a stretch with no blank line")
+        content = content[cut:] + chunk
+    yield Block(name, line, document, content if content.endswith(b"\n") else content + b"\n")
+
+
+def read_conllu(
+    blocks: Sequence[Block],
+    reject: Callable[[InputError], None],
+    *,
+    trees: bool = True,
+    places: bool = True,
+) -> Treebank:
+    """Read blocks as one table. `reject` is told of each malformed sentence, which is left out.
+
+    Without `trees`, heads may be missing. Without `places`, which counting has no use for, a
+    token's document, sentence id and offsets are left empty.
+    """
+    lines, undecoded = _lines(blocks)
+    first_rows = np.cumsum([0, *(block.content.count(b"\n") for block in blocks[:-1])])
+    lines = lines.with_columns(token=pl.col("id").cast(pl.Int32, strict=False), row=pl.row_index())
+    other = lines.filter(pl.col("token").is_null())  # few, so it may be looked at closely
+    words = lines.filter(pl.col("token").is_not_null()).with_columns(
+        parent=pl.col("head").cast(pl.Int32, strict=False) if trees else pl.lit(0, pl.Int32)
+    )
+    blank = pl.col("id").fill_null("").str.strip_chars().eq("") & pl.col("form").is_null()
+    breaks = np.union1d(other.filter(blank)["row"].to_numpy(), first_rows)
+    rows = words["row"].to_numpy().astype(np.int64)
+    stretch = _stretches(breaks, lines.height)[rows]
+    opens = (words["token"] == 1).to_numpy() | (np.diff(stretch, prepend=-1) > 0)
+
+    faults = undecoded or _line_faults(words, other.filter(~blank))
+    faults = _tree_faults(words, opens) | faults
+    if faults:
+        spoilt: dict[int, int] = {}
+        for row in sorted(faults, key=lambda row: (faults[row].startswith("the "), row)):
+            spoilt.setdefault(int(np.searchsorted(breaks, row, "right")), row)
+        for row in sorted(spoilt.values()):
+            number = int(np.searchsorted(first_rows, row, "right")) - 1
+            line = blocks[number].line + row - first_rows[number]
+            reject(InputError(f"{blocks[number].file}, line {line}: {faults[row]}"))
+        sound = ~np.isin(stretch, list(spoilt))
+        words, rows, opens = words.filter(sound), rows[sound], opens[sound]
+
+    words = words.with_columns(sentence=np.cumsum(opens))
+    comments = other.filter(pl.col("id").str.starts_with("#"))
+    newdocs = _comments(comments, "newdoc", _NEWDOC)
+    if places:
+        starts = pl.DataFrame({"row": first_rows, "value": [block.document for block in blocks]})
+        words = _place(words, other, comments, pl.concat([starts.cast(newdocs.schema), newdocs]))
+    else:
+        words = words.with_columns(document=pl.lit(""), sent_id=None, start=0, end=0)
+
+    edges = np.r_[first_rows, lines.height]
+    bounds = np.searchsorted(rows, edges)
+    counted = np.r_[0, np.cumsum((words["upos"] != "PUNCT").to_numpy())][bounds]
+    marks = np.searchsorted(newdocs["row"].to_numpy(), edges)
+    sizes = []
+    for number, block in enumerate(blocks):
+        own = newdocs["row"][int(marks[number]) : int(marks[number + 1])]
+        opens_file = block.line == 1 and bounds[number] < bounds[number + 1]
+        unmarked = opens_file and (own.is_empty() or own[0] > rows[bounds[number]])
+        sizes.append((len(own) + int(unmarked), int(counted[number + 1] - counted[number])))
+    return Treebank(_translated(_tokens(words), bounds), sizes)
+
+
+def _lines(blocks: Sequence[Block]) -> tuple[pl.DataFrame, dict[int, str]]:
+    """A row for each line, blank ones too; and what is wrong with those that are not UTF-8."""
+    content = b"".join([_HEADER, *(block.content for block in blocks)])
+    read = partial(
+        pl.read_csv, separator="\t", quote_char=None, schema=_COLUMNS, truncate_ragged_lines=True
+    )
+    try:
+        return read(content), {}
+    except pl.exceptions.ComputeError:
+        faults = {}
+        for row, line in enumerate(io.BytesIO(content), -1):
+            try:
+                checked(line.decode(errors="surrogateescape"), "", 0, None)
+            except InputError as error:
+                faults[row] = "a byte" + str(error).partition("the byte")[2]
+        return read(content.decode(errors="replace").encode()), faults
+
+
+def _stretches(breaks: Rows, length: int) -> Rows:
+    """For each row, how many of the breaks lie at or before it."""
+    marks = np.zeros(length + 1, np.int64)
+    marks[breaks] = 1
+    return np.cumsum(marks)
+
+
+def _line_faults(words: pl.DataFrame, other: pl.DataFrame) -> dict[int, str]:
+    """What is wrong with each row that is no word, range, empty node or comment."""
+    misshapen = pl.any_horizontal(pl.col(_FIELDS).is_null()) | pl.col("surplus").is_not_null()
+    unknown = ~pl.col("id").fill_null("").str.contains(r"^\d+[-.]\d+$")
+    comment = pl.col("id").fill_null("").str.contains("^\ufeff?#")
+    bad = pl.concat(
+        [words.filter(misshapen | pl.col("parent").is_null()), other.filter(~comment & unknown)],
+        how="diagonal",
+    )
+    faults = {}
+    for line in bad.iter_rows(named=True):
+        filled = sum(line[name] is not None for name in _COLUMNS)
+        if filled != len(_FIELDS) or line["surplus"]:
+            found = "more" if line["surplus"] else filled
+            reason = f"CoNLL-U has 10 fields between tabs, and this line has {found}; "
+            reason += "write an empty field as _"
+        elif line["token"] is None:
+            reason = f"{line['id']!r:.40} is no ID; CoNLL-U has 1, 1-2 or 1.1 there"
+        else:
+            reason = f"{line['head']!r:.40} is no HEAD; parse the file first, or pass --unparsed"
+        faults[line["row"]] = reason
+    return faults
+
+
+def _tree_faults(words: pl.DataFrame, opens: NDArray[np.bool_]) -> dict[int, str]:
+    """What is wrong with each row whose ID or HEAD does not belong in its sentence."""
+    token, head = words["token"].to_numpy(), words["parent"].fill_null(0).to_numpy()
+    index, firsts = np.arange(len(token)), np.flatnonzero(opens)
+    lengths = np.diff(firsts, append=len(token))
+    first, length = np.repeat(firsts, lengths), np.repeat(lengths, lengths)
+    misnumbered = token != index - first + 1
+    outside = (head < 0) | (head > length)
+    ancestor = np.where((head == 0) | outside, index, first + head - 1)
+    for _ in range(int(lengths.max(initial=0)).bit_length()):
+        ancestor = ancestor[ancestor]
+    rootless = (head[ancestor] != 0) & ~outside[ancestor]
+    faults = {}
+    for at in np.flatnonzero(misnumbered | outside | rootless):
+        if misnumbered[at]:
+            reason = f"the ID is {token[at]} where {at - first[at] + 1} is due; renumber the words"
+        elif outside[at]:
+            reason = f"the HEAD is {head[at]}, in a sentence of {length[at]} words; mend it"
+        else:
+            reason = "the HEADs from here go round in a circle, and never reach 0; mend them"
+        faults[words["row"][int(at)]] = reason
+    return faults
+
+
+def _comments(comments: pl.DataFrame, word: str, pattern: str) -> pl.DataFrame:
+    likely = comments.filter(pl.col("id").str.contains(word, literal=True))
+    return likely.select("row", value=pl.col("id").str.extract(pattern)).drop_nulls()
+
+
+def _place(
+    words: pl.DataFrame, other: pl.DataFrame, comments: pl.DataFrame, documents: pl.DataFrame
+) -> pl.DataFrame:
+    """Add each word's document, its sentence's id and its offsets in the sentence."""
+    ids = _comments(comments, "sent_id", r"^#\s*sent_id\s*=?\s*(.*?)\s*$")
+    ranges = other.select(
+        "row", last=pl.col("id").str.extract(r"^\d+-(\d+)$").cast(pl.Int32, strict=False),
+        whole="form", whole_misc="misc",
+    ).drop_nulls("last")  # fmt: skip
+    named = documents.filter(pl.col("value") != "").sort("row", maintain_order=True)
+    words = words.join_asof(named.rename({"value": "document"}), on="row")
+    for notes in (ids.rename({"value": "sent_id"}), ranges):  # each goes with the word after it
+        following = np.searchsorted(words["row"].to_numpy(), notes["row"].to_numpy())
+        notes = notes.with_columns(row=words["row"].gather(following, null_on_oob=True))
+        words = words.join(notes.unique("row", keep="last"), "row", "left", maintain_order="left")
+
+    # The words of a range ("zum": "zu", "dem") share the room of its form.
+    token, last = pl.col("token"), pl.col("last").forward_fill().over("sentence")
+    opens = (token == 1) | pl.col("whole").is_not_null() | (token > last).fill_null(True)
+    size = pl.col("form").str.len_chars().cast(pl.Int64)
+    room = pl.coalesce("whole", "form").str.len_chars().cast(pl.Int64)
+    space = ~pl.coalesce("whole_misc", "misc").str.contains("SpaceAfter=No", literal=True)
+    step = pl.when("opens").then(room + space.cast(pl.Int64)).otherwise(0)
+    within = size.cum_sum().over("unit")
+    return (
+        words.with_columns(pl.col("sent_id").first().over("sentence"), opens=opens)
+        .with_columns(unit=pl.col("opens").cum_sum(), at=step.cum_sum().over("sentence") - step)
+        .with_columns(pl.col("at").first().over("unit"), room=room.first().over("unit"))
+        .with_columns(
+            start=pl.col("at") + pl.min_horizontal(within - size, pl.col("room") - 1),
+            end=pl.col("at") + pl.min_horizontal(within, "room"),
+        )
+    )
+
+
+def _tokens(words: pl.DataFrame) -> pl.DataFrame:
+    def given(name: str, otherwise: pl.Expr) -> pl.Expr:
+        return pl.when(pl.col(name) == "_").then(otherwise).otherwise(name).alias(name)
+
+    tokens = words.with_columns(
+        given("tag", pl.lit("")),
+        given("features", pl.lit("")),
+        given("lemma", pl.col("form")),
+        head="parent",
+    )
+    tokens = tokens.with_columns(_plain(tokens["form"]), _plain(tokens["lemma"]).str.to_lowercase())
+    return tokens.select(TOKENS.names()).cast(TOKENS).rechunk()
+
+
+def _translated(tokens: pl.DataFrame, bounds: Rows) -> pl.DataFrame:
+    """Bring the labels to UD version 2. A block may also have spaCy's English ones."""
+    if not (tokens["relation"] == "pobj").any():
+        return labels.modernise(tokens)
+    parts = (tokens[start:end] for start, end in pairwise(bounds.tolist()))
+    return pl.concat(
+        labels.to_ud(part)
+        if labels.scheme_of(part["relation"].unique()) == "spacy-english"
+        else labels.modernise(part)
+        for part in parts
+    )
+
+
+def _plain(words: pl.Series) -> pl.Series:
+    wide = words.filter(words.str.len_bytes() != words.str.len_chars()).unique()
+    changes = {word: new for word in wide.to_list() if (new := plain(word) or word) != word}
+    return words.replace(changes) if changes else words

@@ -1,0 +1,57 @@
+"""Read web crawls: WARC files of pages, and WET files of their text."""
+
+from collections.abc import Iterator
+from typing import IO, Any
+
+from w3lib.encoding import html_to_unicode
+from warcio.archiveiterator import WARCIterator
+from warcio.exceptions import ArchiveLoadFailed
+
+from selpref.corpus.documents import MAX_RECORD, Document, Reading, lines_of, too_long
+from selpref.corpus.markup import html_lines
+from selpref.errors import InputError
+
+_PAGES = ("text/html", "application/xhtml+xml")
+
+
+def read_warc(stream: IO[bytes], name: str, reading: Reading) -> Iterator[Document]:
+    """Each page or text that was fetched with success is a document."""
+    number = 0
+    try:
+        for number, record in enumerate(WARCIterator(stream), 1):
+            content_type = _text_type(record)
+            body = record.content_stream().read(MAX_RECORD) if content_type else b""
+            while record.raw_stream.read(1 << 20):
+                pass
+            if record.length is None or record.raw_stream.limit:
+                raise InputError(f"{name}, record {number}: the file is cut short; copy it again")
+            if content_type:
+                address = record.rec_headers.get_header("WARC-Target-URI") or number
+                place = f"{name}, record {number}"
+                yield Document(f"{name}:{address}", _lines(body, content_type, place, reading))
+    except ArchiveLoadFailed:
+        raise InputError(
+            f"{name}, record {number + 1}: this is no WARC record; copy the file again"
+        ) from None
+
+
+def _text_type(record: Any) -> str | None:
+    """The content type of a record that holds running text."""
+    headers, own = record.http_headers, record.rec_headers
+    address = own.get_header("WARC-Target-URI") or ""
+    if record.rec_type not in ("response", "resource", "conversion"):
+        return None
+    if address.startswith(("metadata:", "urn:")) or address.endswith("/robots.txt"):
+        return None  # the crawler's own logs and copies
+    if headers and headers.get_statuscode() != "200":
+        return None
+    content_type = (headers or own).get_header("Content-Type") or ""
+    content_type = content_type.lower() or ("text/plain" if record.rec_type == "conversion" else "")
+    return content_type if content_type.startswith((*_PAGES, "text/plain")) else None
+
+
+def _lines(body: bytes, content_type: str, place: str, reading: Reading) -> Iterator[str]:
+    if len(body) == MAX_RECORD:
+        raise too_long(place, "a page")
+    _, text = html_to_unicode(content_type, body, default_encoding=reading.encoding or "utf-8")
+    yield from html_lines([text]) if content_type.startswith(_PAGES) else lines_of(text)

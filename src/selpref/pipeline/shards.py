@@ -1,0 +1,88 @@
+"""Group batches into shards, the units of work, and key them by their content."""
+
+import hashlib
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+
+from selpref.corpus import batches, conllu
+from selpref.corpus.batches import Batch, Text
+from selpref.corpus.conllu import Block
+
+_PACKAGE = Path(__file__).parents[1]
+_COUNTING = ("*.py", "corpus/**/*.py", "arguments/**/*.py", "pipeline/*.py", "data/languages/*")
+
+
+@dataclass(frozen=True)
+class Shard:
+    """One large batch, or small files of one kind: either `texts` or `blocks` is empty."""
+
+    key: str  # of the content alone, so that a kept parse outlives a file's name
+    texts: list[Text]
+    blocks: list[Block]
+
+    @property
+    def batches(self) -> list[Batch]:
+        return [*self.texts, *self.blocks]
+
+    @property
+    def name(self) -> str:
+        first, others = self.batches[0], len(self.batches) - 1
+        if others:
+            return f"{first.file} and the {others} file{'s' * (others > 1)} after it"
+        return f"{first.file} from line {first.line}" if isinstance(first, Block) else first.file
+
+
+def digest(*parts: object) -> str:
+    """A key for some bytes and plain values."""
+    hashed = hashlib.sha256()
+    for part in parts:
+        content = part if isinstance(part, bytes) else repr(part).encode()
+        hashed.update(b"%d:" % len(content))
+        hashed.update(content)
+    return hashed.hexdigest()[:32]
+
+
+@cache
+def rules_key() -> str:
+    """A key for the code and word lists that turn text into counts."""
+    files = sorted(file for pattern in _COUNTING for file in _PACKAGE.glob(pattern))
+    return digest(*(file.read_bytes() for file in files))
+
+
+def shards(files: Iterable[Iterable[Batch]]) -> Iterator[Shard]:
+    """The shards of a corpus, given the batches of each file.
+
+    Small files share a shard. Their content says where it ends, so that one file more changes
+    one shard or two and not all that follow.
+    """
+    packs: dict[type, list[tuple[Batch, str]]] = {Text: [], Block: []}
+    loads = dict.fromkeys(packs, 0.0)
+    for file in files:
+        for number, batch in enumerate(file):
+            key, kind = _key(batch), type(batch)
+            load = batch.size / (batches.BATCH_CHARACTERS if kind is Text else conllu.BLOCK_BYTES)
+            if number or load >= 0.25:
+                yield _shard([(batch, key)])
+                continue
+            packs[kind].append((batch, key))
+            loads[kind] += load
+            if loads[kind] >= 1.5 or (loads[kind] >= 0.5 and int(key[:8], 16) / 16**8 < 2 * load):
+                yield _shard(packs[kind])
+                packs[kind], loads[kind] = [], 0
+    yield from (_shard(pack) for pack in packs.values() if pack)
+
+
+def _key(batch: Batch) -> str:
+    if isinstance(batch, Block):
+        return digest(batch.content)
+    return digest("\0".join(text for _, _, text in batch.rows).encode())
+
+
+def _shard(pack: list[tuple[Batch, str]]) -> Shard:
+    return Shard(
+        digest(*(key for _, key in pack)),
+        [batch for batch, _ in pack if isinstance(batch, Text)],
+        [batch for batch, _ in pack if isinstance(batch, Block)],
+    )

@@ -1,0 +1,127 @@
+"""The unit of work: from one shard to its counts, on disk."""
+
+import io
+import json
+import shutil
+import tempfile
+from dataclasses import dataclass
+from pathlib import Path
+from typing import NamedTuple
+
+import polars as pl
+
+from selpref.corpus.conllu import read_conllu
+from selpref.corpus.parser import finish, load_parser, split_words
+from selpref.errors import InputError, SelprefError
+from selpref.pipeline.counts import count_tokens
+from selpref.pipeline.parses import keep, kept_file, parse_shard, read_kept
+from selpref.pipeline.shards import Shard, digest, rules_key
+
+_TALLY = "tally.json"
+
+
+class Tally(NamedTuple):
+    """What a finished shard held."""
+
+    sources: list[tuple[str, int, int]]  # file, documents, words
+    sentences: int
+    tokens: int
+    skipped: list[str]
+    parse_reused: bool
+
+
+@dataclass(frozen=True)
+class Job:
+    """A shard, with all else that a worker must know. Paths are absolute."""
+
+    shard: Shard
+    language: str
+    unparsed: bool
+    skip_bad: bool
+    parser: str | None  # the name to load it by
+    identity: str | None  # of the parser, where the shard needs one
+    rules: str
+    parses: Path | None
+    work: Path
+
+    @property
+    def output(self) -> Path:
+        """The folder of the shard's counts. Its name depends on all that its content does."""
+        places = [(text.file, text.documents) for text in self.shard.texts]
+        places += [(block.file, block.line) for block in self.shard.blocks]
+        settings = self.language, self.unparsed, self.skip_bad, self.identity, self.rules
+        return self.work / digest(self.shard.key, places, settings)
+
+    @property
+    def kept(self) -> Path | None:
+        """The file for the shard's parse, if parses are kept."""
+        if self.parses is None or self.identity is None:
+            return None
+        return kept_file(self.parses, self.identity, self.shard)
+
+
+def finished(job: Job) -> Tally | None:
+    """The tally of a shard that an earlier run finished. Damaged work is thrown away."""
+    output = job.output
+    try:
+        tally = Tally(**json.loads((output / _TALLY).read_bytes()))
+        for file in output.glob("*.parquet"):
+            pl.read_parquet_schema(file.read_bytes())
+    except (OSError, ValueError, pl.exceptions.PolarsError):
+        shutil.rmtree(output, ignore_errors=True)
+        return None
+    return tally
+
+
+def run_job(job: Job) -> Tally:
+    """Count a shard. Its folder appears whole or not at all, so it is safe to run twice."""
+    if not job.work.is_dir():
+        raise SelprefError(
+            f"a worker cannot see {job.work}; put the output on storage that all workers share"
+        )
+    if job.rules != rules_key():
+        raise SelprefError("a worker has another version of selpref; install the same one for all")
+    skipped: list[str] = []
+
+    def reject(error: InputError) -> None:
+        if not job.skip_bad:
+            raise error
+        skipped.append(str(error))
+
+    shard, raw = job.shard, read_kept(job.kept) if job.kept else None
+    reused = raw is not None
+    sizes = [(text.documents, text.words()) for text in shard.texts]
+    if shard.blocks:
+        tokens, sizes = read_conllu(shard.blocks, reject, trees=not job.unparsed, places=False)
+    elif job.unparsed:
+        tokens = split_words(pl.concat(text.table() for text in shard.texts))
+    else:
+        if raw is None:
+            parser = load_parser(job.parser)
+            if parser.identity != job.identity:
+                raise SelprefError(f"a worker has the parser {parser.identity}, not {job.identity}")
+            raw = parse_shard(shard, parser, reject)
+            if job.kept and not skipped:
+                keep(raw, job.kept)
+        tokens = finish(raw)
+    sources = [(batch.file, *size) for batch, size in zip(shard.batches, sizes, strict=True)]
+    tally = Tally(sources, int((tokens["token"] == 1).sum()), tokens.height, skipped, reused)
+    counts = count_tokens(tokens, job.language, unparsed=job.unparsed) if tokens.height else {}
+    _write(counts, tally, job.output)
+    return tally
+
+
+def _write(counts: dict[str, pl.DataFrame], tally: Tally, output: Path) -> None:
+    with tempfile.TemporaryDirectory(suffix=".part", dir=output.parent) as scratch:
+        folder = Path(scratch, "counts")
+        folder.mkdir()
+        for name, table in counts.items():
+            content = io.BytesIO()
+            table.write_parquet(content, compression="lz4", statistics=False)
+            (folder / f"{name}.parquet").write_bytes(content.getbuffer())
+        (folder / _TALLY).write_text(json.dumps(tally._asdict()), "utf-8")
+        try:
+            folder.rename(output)
+        except OSError:
+            if not output.is_dir():  # or else a worker that was given up for lost got there first
+                raise
