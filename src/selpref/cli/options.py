@@ -21,7 +21,8 @@ class OutputFormat(StrEnum):
     latex = "latex"
 
 
-def _reading(name: str, metavar: str, help: str) -> Any:
+def reading(name: str, metavar: str, help: str) -> Any:
+    """An option about how a table is read; the help lists these together."""
     return typer.Option(name, metavar=metavar, help=help, rich_help_panel=_READING)
 
 
@@ -58,24 +59,24 @@ Overwrite = Annotated[  # = False
     bool, typer.Option("--overwrite", help="Let the output replace an input file.")
 ]
 Encoding = Annotated[  # = "utf-8"
-    str, _reading("--encoding", "NAME", "A text file's encoding, such as cp1252 or utf-16.")
+    str, reading("--encoding", "NAME", "A text file's encoding, such as cp1252 or utf-16.")
 ]
 Delimiter = Annotated[
-    str | None, _reading("--delimiter", "MARK", "What parts the cells, if not found: ; or tab.")
+    str | None, reading("--delimiter", "MARK", "What parts the cells, if not found: ; or tab.")
 ]
-SheetName = Annotated[str | None, _reading("--sheet", "NAME", "A workbook's sheet, or its number.")]
+SheetName = Annotated[str | None, reading("--sheet", "NAME", "A workbook's sheet, or its number.")]
 Header = Annotated[
     str | None,
-    _reading("--header", "NAMES", "The columns of a file with no header: verb,noun,rating."),
+    reading("--header", "NAMES", "The columns of a file with no header: verb,noun,rating."),
 ]
 Role = Annotated[
-    str | None, _reading("--role", "ROLE", "The role of every row, if there is no role column.")
+    str | None, reading("--role", "ROLE", "The role of every row, if there is no role column.")
 ]
-VerbColumn = Annotated[str | None, _reading("--verb-column", "COLUMN", "The column of verbs.")]
-RoleColumn = Annotated[str | None, _reading("--role-column", "COLUMN", "The column of roles.")]
-NounColumn = Annotated[str | None, _reading("--noun-column", "COLUMN", "The column of nouns.")]
+VerbColumn = Annotated[str | None, reading("--verb-column", "COLUMN", "The column of verbs.")]
+RoleColumn = Annotated[str | None, reading("--role-column", "COLUMN", "The column of roles.")]
+NounColumn = Annotated[str | None, reading("--noun-column", "COLUMN", "The column of nouns.")]
 RatingColumn = Annotated[
-    str | None, _reading("--rating-column", "COLUMN", "The column of people's ratings.")
+    str | None, reading("--rating-column", "COLUMN", "The column of people's ratings.")
 ]
 
 

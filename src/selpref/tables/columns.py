@@ -59,7 +59,7 @@ def find_column(
     if not required:
         return None
     if option is None and name in ("verb", "role", "noun", "rating"):
-        option = f"--{name}-column"
+        option = f"--{name}-column" + (", give every row one role with --role," * (name == "role"))
     there = ", ".join(repr(column.strip()[:40]) for column in table.columns[:30])
     remedy = f"Name the right one with {option}" if option else "Name one of these"
     raise InputError(

@@ -34,6 +34,7 @@ class Sheet:
     headings: Mapping[str, str]  # by column name; a repeated heading is padded in its name
     dialect: Dialect = Dialect()
     cells: Mapping[str, list[object]] = field(default_factory=dict)  # a workbook's, with types
+    unit: str = "line"  # what `lines` counts: a table from memory has rows
 
     @contextmanager
     def located(self) -> Iterator[None]:
@@ -42,7 +43,7 @@ class Sheet:
             yield
         except RowError as error:
             line = self.lines[error.row]
-            raise InputError(f"{self.name}, line {line}: {error.reason}") from error
+            raise InputError(f"{self.name}, {self.unit} {line}: {error.reason}") from error
         except InputError as error:
             raise InputError(f"{self.name}: {error}") from error
 

@@ -1,0 +1,183 @@
+"""`selpref evaluate` and `selpref pseudo-disambiguate`: how good is a scorer?"""
+
+import sys
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from selpref import evaluation
+from selpref.api import load
+from selpref.cli import options
+from selpref.cli.output import check_output, show
+from selpref.evaluation.measures import Bootstrap
+from selpref.evaluation.plots import plot_format
+from selpref.evaluation.predictions import listed
+from selpref.evaluation.ratings import Ratings
+from selpref.tables import read_table
+
+
+def _column(name: str, help: str) -> Any:
+    return typer.Option(name, metavar="COLUMN", help=help, rich_help_panel="Pairs and raters")
+
+
+Names = list[str] | None
+Scorers = Annotated[
+    Names, typer.Option("--scorer", metavar="NAME", help="A method to evaluate. Repeatable.")
+]
+Compare = Annotated[
+    bool, typer.Option("--compare", help="Test each two scorers by a paired bootstrap.")
+]
+Resamples = Annotated[int, typer.Option(min=0, help="Bootstrap draws; 0 for no intervals.")]
+Seed = Annotated[int, typer.Option(min=0, help="Fixes all that is random.")]
+
+
+def evaluate(
+    files: Annotated[
+        list[str], typer.Argument(metavar="RATINGS...", help="CSV, TSV or xlsx tables, or -.")
+    ],
+    scorer: Scorers = None,
+    predictions: Annotated[
+        Names, typer.Option(metavar="COLUMN", help="Your own predictions. Repeatable.")
+    ] = None,
+    by: Annotated[
+        Names,
+        typer.Option(
+            metavar="COLUMN",
+            help="Break results down by a column, by role, by seen (in the corpus) or by "
+            "framenet (seen there). Repeatable.",
+        ),
+    ] = None,
+    compare: Compare = False,
+    plot: Annotated[
+        Path | None,
+        typer.Option(metavar="FILE", help="Draw predictions against ratings: png, pdf or svg."),
+    ] = None,
+    resamples: Resamples = 2000,
+    seed: Seed = 0,
+    model: options.Model = None,
+    format: options.Format = None,
+    output: options.Output = None,
+    overwrite: options.Overwrite = False,
+    typical: Annotated[
+        str | None, _column("--typical", "Marks the better rows with 1; or give COLUMN=VALUE.")
+    ] = None,
+    pair_by: Annotated[
+        Names, _column("--pair-by", "Rows that agree in it are compared. Repeatable.")
+    ] = None,
+    rater: Annotated[str | None, _column("--rater", "Who gave each rating.")] = None,
+    item_by: Annotated[
+        Names, _column("--item-by", "Rows that agree in it are averaged. Repeatable.")
+    ] = None,
+    role: options.Role = None,
+    verb_column: options.VerbColumn = None,
+    role_column: options.RoleColumn = None,
+    noun_column: options.NounColumn = None,
+    rating_column: options.RatingColumn = None,
+    sentence: Annotated[
+        str | None, options.reading("--sentence", "COLUMN", "The column of rated sentences.")
+    ] = None,
+    header: options.Header = None,
+    sheet: options.SheetName = None,
+    delimiter: options.Delimiter = None,
+    encoding: options.Encoding = "utf-8",
+) -> None:
+    """Measure how well scorers agree with people's ratings: Spearman's ρ, accuracy or AUC."""
+    check_output(format, output, inputs=files, overwrite=overwrite)
+    if plot is not None:
+        check_output(plot_format(plot), plot, inputs=files, overwrite=overwrite)
+    columns = options.named_columns(
+        verb=verb_column,
+        role=role_column,
+        noun=noun_column,
+        rating=rating_column,
+        sentence=sentence,
+    )
+    layout = evaluation.Layout(
+        columns, role, listed(predictions), typical, listed(pair_by), rater, listed(item_by)
+    )
+    sheets = [
+        read_table(
+            file,
+            expect=layout.expected,
+            encoding=encoding,
+            delimiter=delimiter,
+            sheet=sheet,
+            header=options.parse_header(header),
+        )
+        for file in files
+    ]
+    preferences = load(model)
+    store, read_sentences = preferences.store, getattr(preferences, "score_sentences", None)
+    predicted = [
+        evaluation.predict(store, table, layout, listed(scorer), read_sentences) for table in sheets
+    ]
+    results = evaluation.summarise(
+        store, predicted, listed(by), Bootstrap(resamples, seed, compare)
+    )
+    for each in predicted:
+        _say_how_read(each.ratings)
+    if plot is not None:
+        evaluation.plot(predicted, plot)
+    show(results, format, output, inputs=files, overwrite=overwrite)
+
+
+def _say_how_read(ratings: Ratings) -> None:
+    rows, notes = ratings.rows, []
+    unrated = rows["rating"].null_count()
+    if 0 < unrated < rows.height:
+        notes.append(f"{unrated:,} of {rows.height:,} rows have no rating")
+    if ratings.raw:
+        notes.append(f"{rows.height:,} rows were averaged into {rows['item'].n_unique():,} items")
+    if rows["typical"].is_not_null().any() and rows["pair"].is_null().all():
+        notes.append("no pairs were found; name the columns that they share with --pair-by")
+    for note in notes:
+        print(f"{ratings.sheet.name}: {note}", file=sys.stderr)
+
+
+def pseudo_disambiguate(
+    text: Annotated[
+        list[str],
+        typer.Argument(metavar="TEXT...", help="Files or folders that the model has not seen."),
+    ],
+    scorer: Scorers = None,
+    role: Annotated[
+        Names,
+        typer.Option(metavar="ROLE", help="A role to test, if not agent and patient. Repeatable."),
+    ] = None,
+    sample: Annotated[int, typer.Option(min=1, help="Test at most this many triples.")] = 10_000,
+    compare: Compare = False,
+    resamples: Resamples = 2000,
+    seed: Seed = 0,
+    model: options.Model = None,
+    format: options.Format = None,
+    output: options.Output = None,
+    overwrite: options.Overwrite = False,
+    parser: Annotated[
+        str | None, typer.Option(metavar="NAME", help="A spaCy pipeline, or its folder.")
+    ] = None,
+    encoding: Annotated[str | None, typer.Option(metavar="NAME", help="If not UTF-8.")] = None,
+    text_field: Annotated[str, typer.Option(metavar="NAME", help="In JSON Lines.")] = "text",
+    input_format: Annotated[
+        str | None, typer.Option(metavar="NAME", help="If the files' suffixes do not say.")
+    ] = None,
+) -> None:
+    """Evaluate with no ratings: can a scorer tell a held-out text's nouns from confounders?"""
+    check_output(format, output, inputs=text, overwrite=overwrite)
+    results = evaluation.pseudo_disambiguate(
+        load(model).store,
+        text,
+        scorers=listed(scorer),
+        roles=listed(role),
+        sample=sample,
+        compare=compare,
+        resamples=resamples,
+        seed=seed,
+        parser=parser,
+        encoding=encoding,
+        text_field=text_field,
+        input_format=input_format,
+    )
+    if "unseen" not in results["group"]:
+        print("The model has seen every triple. Was it built from this text?", file=sys.stderr)
+    show(results, format, output, inputs=text, overwrite=overwrite)

@@ -1,0 +1,174 @@
+"""Evaluate scorers against people's ratings."""
+
+import os
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from pathlib import PurePath
+from typing import Any
+
+import polars as pl
+
+from selpref.errors import InputError
+from selpref.evaluation import statistics as stats
+from selpref.evaluation.groups import groups_of
+from selpref.evaluation.measures import Bootstrap, Predictor, Row, measure, tabulate
+from selpref.evaluation.ratings import Layout, Ratings, read_ratings
+from selpref.scorers import open_scorer
+from selpref.store import Store
+from selpref.tables import Sheet, read_table, to_polars
+
+# Called as (table, column=..., scorer=...), it gives the table back with a `fit`.
+SentenceScorer = Callable[..., pl.DataFrame]
+
+
+@dataclass(frozen=True, eq=False)
+class Predictions:
+    """A table of ratings, and each predictor's fit for each of its rows."""
+
+    ratings: Ratings
+    predictors: Sequence[Predictor]
+
+    def items(self, where: pl.Series | None = None) -> tuple[pl.DataFrame, list[Predictor]]:
+        """The mean rating of each item, over some of the rows, and the fits of those items."""
+        fits = {f"fit{i}": predictor.fits for i, predictor in enumerate(self.predictors)}
+        items = (
+            self.ratings.rows.with_columns(**fits)
+            .filter(True if where is None else where)
+            .group_by("item")
+            .agg(
+                pl.col("rating").mean().round(12),  # equal means tie, in any order of adding
+                pl.col("typical", "pair").first(),
+                pl.col(list(fits)).median(),
+            )
+            .sort("item")
+        )
+        pairs = zip(fits, self.predictors, strict=True)
+        return items, [replace(predictor, fits=items[name]) for name, predictor in pairs]
+
+
+def evaluate(
+    store: Store,
+    ratings: Any,
+    *,
+    scorers: str | Sequence[str] = (),
+    predictions: str | Sequence[str] = (),
+    by: str | Sequence[str] = (),
+    compare: bool = False,
+    columns: Mapping[str, str] | None = None,
+    role: str | None = None,
+    typical: str | None = None,
+    pair_by: str | Sequence[str] = (),
+    rater: str | None = None,
+    item_by: str | Sequence[str] = (),
+    resamples: int = 2000,
+    seed: int = 0,
+    score_sentences: SentenceScorer | None = None,
+) -> pl.DataFrame:
+    """How well scorers agree with ratings: a row for each data set, group, scorer and metric.
+
+    `ratings` is a table, a path or a Sheet, or a list of these. `predictions` names columns of
+    your own to evaluate too. `by` breaks results down by a column, by "seen" (in the corpus) or by
+    "framenet" (seen there). `compare` tests each two scorers against each other. See `Layout`
+    for the options that say which column is which.
+    """
+    layout = Layout(
+        columns or {}, role, listed(predictions), typical, listed(pair_by), rater, listed(item_by)
+    )
+    bootstrap = Bootstrap(resamples, seed, compare)
+    several = isinstance(ratings, list | tuple) and not any(isinstance(r, dict) for r in ratings)
+    sheets = [
+        _sheet(source, f"table {place}" if several else "table", layout)
+        for place, source in enumerate(ratings if several else [ratings], 1)
+    ]
+    predicted = [predict(store, s, layout, listed(scorers), score_sentences) for s in sheets]
+    return summarise(store, predicted, listed(by), bootstrap)
+
+
+def listed(names: str | Sequence[str] | None) -> list[str]:
+    """One name or several, each once."""
+    return [names] if isinstance(names, str) else list(dict.fromkeys(names or ()))
+
+
+def _sheet(source: Any, name: str, layout: Layout) -> Sheet:
+    if isinstance(source, Sheet):
+        return source
+    if isinstance(source, str | os.PathLike):
+        return read_table(source, expect=layout.expected)
+    table = to_polars(source)
+    return Sheet(name, table, pl.int_range(1, table.height + 1, eager=True), {}, unit="row")
+
+
+def predict(
+    store: Store,
+    sheet: Sheet,
+    layout: Layout,
+    scorers: Sequence[str] = (),
+    score_sentences: SentenceScorer | None = None,
+) -> Predictions:
+    """Score a table's rows. With no scorer named, `default` runs if there are words to score."""
+    with sheet.located():
+        ratings = read_ratings(sheet, layout)
+        own = [
+            Predictor(name, ratings.numbers(name, "--predictions")) for name in layout.predictions
+        ]
+    if not scorers and (ratings.queries is not None or not own):
+        scorers = ["default"]
+    ours = []
+    for spec in scorers:
+        scorer = open_scorer(store, spec)
+        with sheet.located():
+            if ratings.queries is not None:
+                fits = scorer.score(ratings.queries)["fit"]
+            elif ratings.sentences is not None and score_sentences is not None:
+                table = ratings.sentences.to_frame("sentence")
+                fits = score_sentences(table, column="sentence", scorer=spec)["fit"]
+            else:
+                raise InputError(f"there are no verb and noun columns for {spec} to score")
+        on_scale = _on_scale(ratings.rows["rating"], scorer.scale)
+        ours.append(Predictor(spec, fits.fill_nan(None), on_scale))
+    own = [replace(p, name=f"{p.name} (column)") if p.name in scorers else p for p in own]
+    return Predictions(ratings, ours + own)
+
+
+def _on_scale(ratings: pl.Series, scale: tuple[float, float] | None) -> bool:
+    """Whether ratings lie within a scale and reach both its outer thirds, as 1 to 5 does not."""
+    values = ratings.drop_nulls().to_numpy()
+    if scale is None or not len(values):
+        return False
+    low, high = scale
+    third = (high - low) / 3
+    return bool(low <= values.min() < low + third and high - third < values.max() <= high)
+
+
+def summarise(
+    store: Store, predicted: Sequence[Predictions], by: Sequence[str], bootstrap: Bootstrap
+) -> pl.DataFrame:
+    """The table of results. Only what was asked for has a column: `by`, `group` and `versus`."""
+    groups = groups_of(store, [predictions.ratings for predictions in predicted], by)
+    names = _short_names([predictions.ratings.sheet.name for predictions in predicted])
+    rows = [
+        {"data": name, "by": group.by, "group": group.name} | row
+        for name, predictions, its_groups in zip(names, predicted, groups, strict=True)
+        for group in its_groups
+        for row in _results(predictions, group.rows, bootstrap)
+    ]
+    unused = ([] if by else ["by", "group"]) + ([] if bootstrap.compare else ["versus"])
+    return tabulate(rows, drop=unused)
+
+
+def _short_names(paths: Sequence[str]) -> Sequence[str]:
+    """Files' names without their folders, if that tells them apart."""
+    names = [PurePath(path).name for path in paths]
+    return names if len(set(names)) == len(set(paths)) else paths
+
+
+def _results(predictions: Predictions, where: pl.Series, bootstrap: Bootstrap) -> Iterator[Row]:
+    ratings = predictions.ratings
+    graded = not predictions.items()[0]["rating"].is_in([0.0, 1.0]).all()
+    yield from measure(*predictions.items(where), bootstrap, graded=graded)
+    rows = ratings.rows.filter(where).drop_nulls("rating")
+    if ratings.raw and rows.height:
+        items, raters = (rows[name].rank("dense").cast(pl.Int64) - 1 for name in ("item", "rater"))
+        known = raters.to_numpy() if raters.n_unique() > 1 else None
+        value = stats.split_half(items.to_numpy(), rows["rating"].to_numpy(), known, bootstrap.seed)
+        yield {"scorer": "(raters)", "metric": "split_half", "n": items.n_unique(), "value": value}

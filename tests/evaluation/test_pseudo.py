@@ -1,0 +1,43 @@
+import polars as pl
+import pytest
+from evaluation_corpus import write_conllu
+
+from selpref.errors import InputError
+from selpref.evaluation import pseudo_disambiguate, pseudo_items
+
+HELD_OUT = {"eat": {"pear": 3, "fig": 1, "bun": 1, "zyzzyva": 1}, "tie": {"wire": 1}}
+
+
+def arguments():
+    rows = [(verb, noun) for verb, nouns in HELD_OUT.items() for noun in nouns]
+    table = pl.DataFrame(rows * 2, schema=["verb", "head"], orient="row")
+    return [table.with_columns(pos=pl.lit("VERB"), slot=pl.lit("obj"), kind=pl.lit("common"))]
+
+
+def test_confounders_are_matched_unattested_and_as_unseen_as_the_noun(store):
+    drawn = pl.concat(pseudo_items(store, arguments(), seed=seed) for seed in range(20))
+    found = {key: set(part["confounder"]) for key, part in drawn.group_by("verb", "noun", "seen")}
+    assert found == {  # nothing is as rare as bun, and the model lacks zyzzyva
+        ("eat", "pear", True): {"plum", "rope", "cord", "wire"},
+        ("eat", "fig", False): {"rope", "cord", "wire"},
+        ("tie", "wire", False): {"pear", "plum", "fig"},
+    }
+    assert drawn.height == 20 * 3
+
+
+def test_a_seed_fixes_the_sample(store):
+    first, again = (pseudo_items(store, arguments(), sample=2, seed=3) for _ in range(2))
+    assert first.height == 2
+    assert first.equals(again)
+
+
+def test_similarity_generalises_to_unseen_pairs(store, tmp_path):
+    text = write_conllu(tmp_path / "new.conllu", HELD_OUT | {"eat": HELD_OUT["eat"] | {"plum": 1}})
+    results = pseudo_disambiguate(store, text, scorers="similarity", resamples=50)
+    expected = [("all", 4, 1.0), ("seen", 2, 1.0), ("unseen", 2, 1.0)]
+    assert results.select("group", "n", "value").rows() == expected
+
+
+def test_nothing_to_test(store):
+    with pytest.raises(InputError, match="use more text"):
+        pseudo_items(store, arguments(), roles="agent")
