@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 from selpref.errors import InputError, ModelError, ParserError, SelprefError
 
 if TYPE_CHECKING:
-    from selpref.api import Model, build, extract, load
+    from selpref.api import Model, build, extract, load, merge
 
 __version__ = "0.1.0"
 __all__ = [
@@ -17,6 +17,7 @@ __all__ = [
     "build",
     "extract",
     "load",
+    "merge",
 ]
 
 

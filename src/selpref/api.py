@@ -101,6 +101,14 @@ def build(corpus: StrPath | Sequence[StrPath], output: StrPath, **options: Any) 
     return load(output)
 
 
+def merge(models: Sequence[StrPath], output: StrPath, *, replace: bool = False) -> Model:
+    """Add unpruned models together, as if they had been built from one corpus."""
+    from selpref.pipeline import merge_models
+
+    merge_models(models, output, replace=replace)
+    return load(output)
+
+
 def extract(
     text: str | Sequence[str], *, parser: str | None = None, all_predicates: bool = False
 ) -> pl.DataFrame:

@@ -52,6 +52,14 @@ def test_a_failed_build_changes_nothing(tmp_path, name):
     assert [path.name for path in tmp_path.iterdir() if path.is_dir()] == ["model"]
 
 
+def test_a_model_survives_a_kill_between_the_two_renames(tmp_path):
+    (tmp_path / ".model.draft").mkdir()
+    write(tmp_path / "model").rename(tmp_path / ".model.draft" / "old")
+    with pytest.raises(ModelError, match="there is a model"):
+        write(tmp_path / "model", 2)
+    assert Store(tmp_path / "model").table("numbers").item() == 1
+
+
 def test_a_second_writer_is_refused(tmp_path):
     with writing(tmp_path / "model"), pytest.raises(ModelError, match="another build"):
         write(tmp_path / "model")

@@ -17,6 +17,7 @@ COMMANDS = {
     "evaluate": "evaluate",
     "extract": "extract",
     "build": "build",
+    "merge": "build",
 }
 
 

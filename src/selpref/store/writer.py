@@ -3,7 +3,6 @@
 import json
 import os
 import shutil
-import tempfile
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -64,11 +63,8 @@ def writing(path: str | os.PathLike[str], *, replace: bool = False) -> Iterator[
     target = Path(path).expanduser().resolve()
     _check_output(target, replace)
     target.parent.mkdir(parents=True, exist_ok=True)
-    with (
-        _locked(target),
-        tempfile.TemporaryDirectory(prefix=f".{target.name}.draft-", dir=target.parent) as scratch,
-    ):
-        folder = Path(scratch, "new")
+    with _scratch(target) as scratch:
+        folder = scratch / "new"
         folder.mkdir()
         draft = Draft(
             folder,
@@ -78,17 +74,32 @@ def writing(path: str | os.PathLike[str], *, replace: bool = False) -> Iterator[
         manifest = {**draft.manifest, "checksum": checksum(draft.manifest)}
         (folder / MANIFEST).write_bytes(json.dumps(manifest, indent=1, sort_keys=True).encode())
         _check_output(target, replace)
-        _swap(folder, target, Path(scratch, "old"))
+        if target.exists():
+            target.rename(scratch / "old")
+        folder.rename(target)
 
 
 @contextmanager
-def _locked(target: Path) -> Iterator[None]:
+def _scratch(target: Path) -> Iterator[Path]:
+    """A locked folder beside the target. What a killed writer left there is cleared first."""
+    scratch = target.with_name(f".{target.name}.draft")
+
+    def clear() -> None:
+        if (scratch / "old").exists() and not target.exists():  # stopped between two renames
+            (scratch / "old").rename(target)
+        shutil.rmtree(scratch, ignore_errors=True)
+
     try:
         lock = FileLock(target.with_name(f".{target.name}.lock"), blocking=False).acquire()
     except Timeout:
         raise ModelError(f"another build is writing {target}; wait, or name another") from None
     with lock:
-        yield
+        clear()
+        scratch.mkdir()
+        try:
+            yield scratch
+        finally:
+            clear()
 
 
 def _check_output(target: Path, replace: bool) -> None:
@@ -108,13 +119,3 @@ def _check_output(target: Path, replace: bool) -> None:
             f"{target} also holds {others[0]}, which is no part of the model and would be lost; "
             "move it, or name a new folder"
         )
-
-
-def _swap(new: Path, target: Path, old: Path) -> None:
-    try:
-        if target.exists():
-            target.rename(old)
-        new.rename(target)
-    finally:
-        if old.exists() and not target.exists():
-            old.rename(target)
