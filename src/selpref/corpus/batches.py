@@ -48,9 +48,6 @@ class Text:
     def table(self) -> pl.DataFrame:
         return pl.DataFrame(self.rows, PASSAGES, orient="row")
 
-    def words(self) -> int:
-        return sum(len(text.split()) for _, _, text in self.rows)
-
 
 Batch = Text | Block
 

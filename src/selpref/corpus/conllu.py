@@ -5,14 +5,14 @@ import re
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from itertools import pairwise
-from typing import IO, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
 from selpref.corpus import labels
-from selpref.corpus.documents import MAX_RECORD, checked, decoded, too_long
+from selpref.corpus.documents import MAX_RECORD, bad_byte, decoded, too_long
 from selpref.corpus.words import plain
 from selpref.errors import InputError
 from selpref.schemas import TOKENS
@@ -47,10 +47,10 @@ class Treebank(NamedTuple):
     sizes: list[tuple[int, int]]
 
 
-def read_blocks(stream: IO[bytes], name: str, encoding: str | None) -> Iterator[Block]:
+def read_blocks(stream: io.BufferedReader, name: str, encoding: str | None) -> Iterator[Block]:
     """Cut a file at blank lines."""
     chunks: Iterator[bytes] = iter(partial(stream.read, BLOCK_BYTES), b"")
-    if encoding:
+    if encoding or b"\n" not in stream.peek():  # or else the bytes can go to Polars as they are
         texts = iter(partial(decoded(stream, encoding).read, BLOCK_BYTES), "")
         chunks = (text.encode(errors="surrogatepass") for text in texts)
     line, document = 1, name
@@ -94,11 +94,10 @@ def read_conllu(
     stretch = _stretches(breaks, lines.height)[rows]
     opens = (words["token"] == 1).to_numpy() | (np.diff(stretch, prepend=-1) > 0)
 
-    faults = undecoded or _line_faults(words, other.filter(~blank))
-    faults = _tree_faults(words, opens) | faults
-    if faults:
-        spoilt: dict[int, int] = {}
-        for row in sorted(faults, key=lambda row: (faults[row].startswith("the "), row)):
+    line_faults = _line_faults(words, other.filter(~blank)) | undecoded
+    if faults := _tree_faults(words, opens) | line_faults:
+        spoilt: dict[int, int] = {}  # the row to blame in each stretch: a bad line spoils a tree
+        for row in sorted(faults, key=lambda row: (row not in line_faults, row)):
             spoilt.setdefault(int(np.searchsorted(breaks, row, "right")), row)
         for row in sorted(spoilt.values()):
             number = int(np.searchsorted(first_rows, row, "right")) - 1
@@ -138,12 +137,8 @@ def _lines(blocks: Sequence[Block]) -> tuple[pl.DataFrame, dict[int, str]]:
     try:
         return read(content), {}
     except pl.exceptions.ComputeError:
-        faults = {}
-        for row, line in enumerate(io.BytesIO(content), -1):
-            try:
-                checked(line.decode(errors="surrogateescape"), "", 0, None)
-            except InputError as error:
-                faults[row] = "a byte" + str(error).partition("the byte")[2]
+        lines = enumerate(content.decode(errors="surrogateescape").split("\n"), -1)
+        faults = {row: reason for row, line in lines if (reason := bad_byte(line, None))}
         return read(content.decode(errors="replace").encode()), faults
 
 

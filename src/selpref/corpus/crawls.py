@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import IO, Any
 
-from w3lib.encoding import html_to_unicode
+from w3lib.encoding import html_body_declared_encoding, http_content_type_encoding
 from warcio.archiveiterator import WARCIterator
 from warcio.exceptions import ArchiveLoadFailed
 
@@ -53,5 +53,8 @@ def _text_type(record: Any) -> str | None:
 def _lines(body: bytes, content_type: str, place: str, reading: Reading) -> Iterator[str]:
     if len(body) == MAX_RECORD:
         raise too_long(place, "a page")
-    _, text = html_to_unicode(content_type, body, default_encoding=reading.encoding or "utf-8")
-    yield from html_lines([text]) if content_type.startswith(_PAGES) else lines_of(text)
+    is_page = content_type.startswith(_PAGES)
+    declared = http_content_type_encoding(content_type)
+    declared = declared or (html_body_declared_encoding(body) if is_page else None)
+    text = body.decode(declared or reading.encoding or "utf-8", "replace")  # as a browser does
+    yield from html_lines([text]) if is_page else lines_of(text)

@@ -56,22 +56,19 @@ def lines_of(text: str) -> Iterator[str]:
 
 
 def decoded(stream: IO[bytes], encoding: str | None) -> IO[str]:
-    """A stream as text. Bytes that do not decode are kept, for `checked` to find with a line."""
+    """A stream as text. Bytes that do not decode are kept, for `bad_byte` to find with a line."""
     name = codecs.lookup(encoding or "utf-8").name
     return io.TextIOWrapper(stream, "utf-8-sig" if name == "utf-8" else name, "surrogateescape")
 
 
-def checked(text: str, name: str, line: int, encoding: str | None) -> str:
-    """Return decoded text that starts at a line of a file, unless its encoding was wrong."""
-    bad = None if text.isascii() else _UNDECODED.search(text)
-    place = bad.start() if bad else text.find("\0")
-    if place < 0:
-        return text
-    line += text.count("\n", 0, place)
-    raise InputError(
-        f"{name}, line {line}: the byte 0x{ord(text[place]) & 0xFF:02X} is not "
-        f"{encoding or 'UTF-8'} text; name the file's encoding, as in --encoding "
-        + ("utf-16" if "\0" in text else "cp1252")
+def bad_byte(text: str, encoding: str | None) -> str | None:
+    """What shows that some `decoded` text was not in its encoding, if anything does."""
+    found = "\0" if "\0" in text else not text.isascii() and _UNDECODED.search(text)
+    if not found:
+        return None
+    return (
+        f"the byte 0x{ord(found[0]) & 0xFF:02X} is not {encoding or 'UTF-8'} text; name the "
+        f"file's encoding, as in --encoding {'utf-16' if found == chr(0) else 'cp1252'}"
     )
 
 
@@ -79,7 +76,9 @@ def text_lines(stream: IO[bytes], name: str, encoding: str | None) -> Iterator[s
     """The lines of a text file, long ones in pieces."""
     line = 1
     for piece in iter(partial(decoded(stream, encoding).readline, PIECE), ""):
-        yield checked(piece, name, line, encoding)
+        if reason := bad_byte(piece, encoding):
+            raise InputError(f"{name}, line {line}: {reason}")
+        yield piece
         line += piece[-1] == "\n"
 
 
@@ -107,7 +106,8 @@ def too_long(place: str, what: str) -> InputError:
 
 def _record_lines(line: str, name: str, number: int, reading: Reading) -> Iterator[str]:
     place, field = f"{name}, line {number}", reading.text_field
-    checked(line, name, number, reading.encoding)
+    if reason := bad_byte(line, reading.encoding):
+        raise InputError(f"{place}: {reason}")
     try:
         record = json.loads(line.removeprefix("\ufeff"), strict=False)
     except (ValueError, RecursionError) as error:

@@ -37,6 +37,9 @@ _BY_OPENING = {
 }
 _COMPRESSED = (".gz", ".bz2", ".xz", ".zst")
 _LISTS = (".list", ".lst")
+_PAPERWORK = re.compile(
+    r"(?i)(readme|licen[cs]e|copying|contributing)(\.(txt|md|rst))?|stats\.xml|eval\.log"
+)
 _BINARY = re.compile(rb"%PDF-|[^\x00]*\x00")
 _WIDE = (b"\xff\xfe", b"\xfe\xff")  # UTF-16 is text, for all its zero bytes
 
@@ -128,6 +131,8 @@ def _listed(path: Path, exclude: set[Path], lists: tuple[Path, ...]) -> Iterator
 
 def format_of(file: CorpusFile, head: bytes) -> str | None:
     """The format of a file that starts with these bytes, or None if it is no corpus file."""
+    if file.found and _is_paperwork(Path(file.path)):
+        return None
     path = Path(file.path.lower())
     suffix = Path(path.stem).suffix if path.suffix in _COMPRESSED else path.suffix
     named = _BY_SUFFIX.get(suffix)
@@ -140,6 +145,12 @@ def format_of(file: CorpusFile, head: bytes) -> str | None:
     if suffix == ".tar" or (file.found and (suffix in _LISTS or suffix in _other_suffixes())):
         return None
     return seen or "text"
+
+
+def _is_paperwork(path: Path) -> bool:
+    """Whether a file only goes with a corpus, as a licence or a treebank's plain text does."""
+    twin = "-ud-" in path.name and path.suffix == ".txt" and path.with_suffix(".conllu").exists()
+    return twin or bool(_PAPERWORK.fullmatch(path.name))
 
 
 def is_binary(head: bytes) -> bool:

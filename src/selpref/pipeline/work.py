@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 import polars as pl
 
+from selpref.corpus.batches import Text
 from selpref.corpus.conllu import read_conllu
 from selpref.corpus.parser import finish, load_parser, split_words
 from selpref.errors import InputError, SelprefError
@@ -90,7 +91,7 @@ def run_job(job: Job) -> Tally:
 
     shard, raw = job.shard, read_kept(job.kept) if job.kept else None
     reused = raw is not None
-    sizes = [(text.documents, text.words()) for text in shard.texts]
+    lost: set[str] = set()
     if shard.blocks:
         tokens, sizes = read_conllu(shard.blocks, reject, trees=not job.unparsed, places=False)
     elif job.unparsed:
@@ -101,14 +102,25 @@ def run_job(job: Job) -> Tally:
             if parser.identity != job.identity:
                 raise SelprefError(f"a worker has the parser {parser.identity}, not {job.identity}")
             raw = parse_shard(shard, parser, reject)
-            if job.kept and not skipped:
+            if skipped:
+                lost = {name for text in shard.texts for name, _, _ in text.rows}
+                lost -= set(raw["document"].unique())
+            elif job.kept:
                 keep(raw, job.kept)
         tokens = finish(raw)
+    if shard.texts:
+        sizes = [_size(text, lost) for text in shard.texts]
     sources = [(batch.file, *size) for batch, size in zip(shard.batches, sizes, strict=True)]
     tally = Tally(sources, int((tokens["token"] == 1).sum()), tokens.height, skipped, reused)
     counts = count_tokens(tokens, job.language, unparsed=job.unparsed) if tokens.height else {}
     _write(counts, tally, job.output)
     return tally
+
+
+def _size(text: Text, lost: set[str]) -> tuple[int, int]:
+    """The documents and words of a batch, without those that the parser failed on."""
+    words = sum(len(passage.split()) for name, _, passage in text.rows if name not in lost)
+    return max(0, text.documents - len(lost & {name for name, _, _ in text.rows})), words
 
 
 def _write(counts: dict[str, pl.DataFrame], tally: Tally, output: Path) -> None:
