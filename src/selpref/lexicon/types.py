@@ -1,0 +1,195 @@
+"""The semantic types of nouns, names and pronouns."""
+
+import os
+from collections.abc import Iterable, Sequence
+from functools import cache, cached_property
+
+import numpy as np
+import polars as pl
+
+from selpref.errors import InputError
+from selpref.lexicon.hierarchy import ENGLISH, Hierarchy, spelling
+from selpref.store import Store
+from selpref.store.resources import english_resource
+from selpref.wordnet import WordNet
+
+StrPath = str | os.PathLike[str]
+Words = pl.Series | Iterable[str]
+
+KINDS = ("common", "name", "pronoun")
+SHARES = pl.Schema({"word": pl.String, "kind": pl.String, "type": pl.String, "share": pl.Float64})
+_OTHER_CASE = 0.02  # the weight of the explorer Cook as a sense of "cook", and the reverse
+
+
+class Types:
+    """Says what words are. Words are lower-case lemmas (`living_room`); a kind is one of `KINDS`.
+
+    A word's types come from the first of these that has it: the hierarchy's own entries, the
+    table of names, and WordNet.
+    """
+
+    def __init__(self, store: Store, hierarchy: Hierarchy) -> None:
+        self.store, self.hierarchy = store, hierarchy
+        self.raised = {name: hierarchy.raised(name) for name in hierarchy.parents}
+
+    def of(self, word: str, kind: str = "common") -> dict[str, float]:
+        """A word's lowest types, each with its share of the word's uses, largest first."""
+        if kind not in KINDS:
+            raise InputError(f"the kind is {kind!r}; use {', '.join(KINDS)}")
+        return dict(self.shares(_pairs([spelling(word)], kind)).select("type", "share").rows())
+
+    def share(self, words: Words, name: str, kinds: Words | str = "common") -> pl.Series:
+        """For each word, the share of its uses at or below a type; null if the word is unknown."""
+        return self.describe(words, kinds, shares=[name])[self.hierarchy.named(name)]
+
+    def describe(
+        self, words: Words, kinds: Words | str = "common", *, shares: Sequence[str] = ()
+    ) -> pl.DataFrame:
+        """A row for each word: its likeliest `type` and `super` type, `gender`, and a column of
+        `share` for each type in `shares`. What is not known is null."""
+        pairs = _pairs(words, kinds)
+        found = self.shares(pairs).with_columns(super=pl.col("type").replace_strict(self.raised))
+        first = pl.col("share").sum().over("word", "kind", "super").round(9)
+        described = (
+            found.sort(first, descending=True, maintain_order=True)
+            .group_by("word", "kind")
+            .agg(
+                pl.col("type", "super").first(),
+                *(
+                    (pl.col("share") * pl.col("type").is_in(self.hierarchy.below(name)))
+                    .sum()
+                    .alias(self.hierarchy.named(name))
+                    for name in shares
+                ),
+            )
+        )
+        gender = pl.col("word").replace_strict(
+            self.hierarchy.genders, default=None, return_dtype=pl.String
+        )
+        named = self._names(pairs).select("word", "kind", "gender").drop_nulls().unique()
+        return (
+            pairs.join(described, on=["word", "kind"], how="left", maintain_order="left")
+            .join(named, on=["word", "kind"], how="left", maintain_order="left")
+            .with_columns(gender=pl.coalesce(gender, "gender"))
+        )
+
+    def shares(self, pairs: pl.DataFrame) -> pl.DataFrame:
+        """`SHARES` for a table of `word` and `kind`, largest first. Unknown words have no row."""
+        wanted, found = pairs.select("word", "kind").unique(), []
+        for source in (self._entries, self._names, self._senses):
+            found.append(source(wanted).select("word", "kind", "type", "weight"))
+            wanted = wanted.join(found[-1], on=["word", "kind"], how="anti")
+        weight = pl.col("weight")
+        return (
+            pl.concat(found)
+            .group_by("word", "kind", "type")
+            .agg(weight.sum())
+            .select("word", "kind", "type", share=weight / weight.sum().over("word", "kind"))
+            .sort(pl.col("share").round(9), "type", descending=[True, False])
+        )
+
+    def translate(self, name: str) -> str:
+        """Our type for one of the English hierarchy: that of the same name, or else that of its
+        WordNet anchor, or else the same for the type above it."""
+        for english in _english().above(name):
+            if english in self.raised:
+                return english
+            for anchor, anchored in _english().anchors.items():
+                if anchored == english and self.hierarchy.anchors:
+                    return self.synset_types[WordNet.of(self.store).synset(anchor)] or "unknown"
+        return "unknown"
+
+    @cached_property
+    def synset_types(self) -> pl.Series:
+        """By synset number, the type of the deepest anchor at or above it, or null."""
+        wordnet, anchors = WordNet.of(self.store), self.hierarchy.anchors
+        synsets = wordnet.synsets
+        anchored = synsets.filter(pl.col("name").is_in(list(anchors)))
+        for missing in sorted(anchors.keys() - set(anchored["name"])):
+            wordnet.synset(missing)
+        anchored = anchored.sort(pl.col("ancestors").list.len(), "synset")
+        ranks = np.zeros(synsets.height, np.intp)
+        ranks[anchored["synset"]] = np.arange(anchored.height) + 1
+        sizes = synsets["ancestors"].list.len().to_numpy().astype(np.intp)
+        deepest = np.maximum.reduceat(ranks[synsets["ancestors"].explode()], sizes.cumsum() - sizes)
+        names = [None, *(anchors[name] for name in anchored["name"])]
+        return pl.Series("type", names, pl.String).gather(deepest)
+
+    @cached_property
+    def _entry_table(self) -> pl.DataFrame:
+        rows = [(*key, name) for key, names in self.hierarchy.entries.items() for name in names]
+        return pl.DataFrame(rows, dict(list(SHARES.items())[:3]), orient="row")
+
+    def _entries(self, wanted: pl.DataFrame) -> pl.DataFrame:
+        return self._entry_table.join(wanted, on=["word", "kind"]).with_columns(weight=1.0)
+
+    def _names(self, wanted: pl.DataFrame) -> pl.DataFrame:
+        names = wanted.filter(pl.col("kind") == "name")["word"]
+        if names.is_empty() or self.store.language != "en":
+            return SHARES.to_frame().rename({"share": "weight"}).with_columns(gender=pl.col("type"))
+        found = english_resource(self.store, "names", "the table of names").table("names")
+        found = found.filter(pl.col("word").is_in(names.implode()))
+        ours = {name: self.translate(name) for name in found["type"].unique()}
+        return found.with_columns(
+            kind=pl.lit("name"),
+            type=pl.col("type").replace(ours),
+            weight=pl.col("percent").cast(pl.Float64),
+        )
+
+    def _senses(self, wanted: pl.DataFrame) -> pl.DataFrame:
+        wanted = wanted.filter(pl.col("kind").is_in(["common", "name"]))
+        if wanted.is_empty() or not self.hierarchy.anchors:
+            return SHARES.to_frame().rename({"share": "weight"})
+        senses = weighted_senses(WordNet.of(self.store), wanted)
+        return senses.with_columns(self.synset_types.gather(senses["synset"])).drop_nulls("type")
+
+
+def weighted_senses(wordnet: WordNet, pairs: pl.DataFrame) -> pl.DataFrame:
+    """Each `word` and `kind` with each `synset` and its `weight`: the sense's tag count, plus
+    1 / rank² for the many words that were never tagged."""
+    senses = wordnet.senses.filter(pl.col("lemma").is_in(pairs["word"].implode()))
+    joined = pairs.join(senses, left_on="word", right_on="lemma", maintain_order="right")
+    fits = pl.col("capitalised") == (pl.col("kind") == "name")
+    weight = pl.col("count") + 1 / pl.col("sense").cast(pl.Float64) ** 2
+    return joined.with_columns(weight=pl.when(fits).then(weight).otherwise(weight * _OTHER_CASE))
+
+
+def open_types(
+    store: Store,
+    *,
+    types: StrPath | None = None,
+    lexicon: StrPath | None = None,
+    super_types: Sequence[str] | None = None,
+    encoding: str = "utf-8",
+) -> Types:
+    """The types for a model: the English ones for an English model, and none for another.
+
+    `types` is a user's hierarchy file, `lexicon` a table of entries in `encoding`, and
+    `super_types` the types to raise to; with an empty list, nothing is raised.
+    """
+    english = store.language == "en"
+    if types is None and lexicon is None and super_types is None:
+        return store.keep("types", lambda: Types(store, _english() if english else Hierarchy()))
+    hierarchy = Hierarchy()
+    for path in filter(None, (ENGLISH if english else None, types)):
+        hierarchy.read_types(path, english=english)
+    if lexicon is not None:
+        hierarchy.read_entries(lexicon, encoding)
+    if super_types is not None:
+        hierarchy.supers = [hierarchy.named(name) for name in super_types]
+    return Types(store, hierarchy)
+
+
+@cache
+def _english() -> Hierarchy:
+    hierarchy = Hierarchy()
+    hierarchy.read_types(ENGLISH, english=True)
+    return hierarchy
+
+
+def _pairs(words: Words, kinds: Words | str) -> pl.DataFrame:
+    def column(values: Words) -> pl.Series:
+        return values if isinstance(values, pl.Series) else pl.Series(list(values), dtype=pl.String)
+
+    kind = pl.lit(kinds if isinstance(kinds, str) else column(kinds))
+    return column(words).to_frame("word").with_columns(kind=kind).cast(pl.String)
