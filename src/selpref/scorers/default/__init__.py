@@ -1,0 +1,5 @@
+"""The default scorer: a predictor of human plausibility ratings at the cost of a look-up."""
+
+from selpref.scorers.default.scorer import Default
+
+__all__ = ["Default"]

@@ -1,0 +1,185 @@
+"""The fit of one noun to one slot, as a logit that is the sum of a few components."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+import polars as pl
+from numpy.typing import NDArray
+
+from selpref.scorers.default.counts import prototypes, seen_in_role
+from selpref.scorers.default.space import Matrix, unit
+from selpref.scorers.default.vectors import Rows, Vectors
+from selpref.scorers.queries import join_notes
+from selpref.scorers.roles import ROLES
+from selpref.store import Store
+
+COMPONENTS = ("teachers", "corpus", "seen", "prior", "competition")
+SEEN_STEP = 1 / 64  # the unit in which the `seen` component is stored
+
+
+@dataclass(frozen=True)
+class Logits:
+    """For each query: its noun's and its stored slot's row (or -1), its logit (or NaN), a note."""
+
+    nouns: Rows
+    slots: Rows
+    components: dict[str, Matrix]
+    notes: pl.Series
+
+    @cached_property
+    def total(self) -> NDArray[np.float64]:
+        return np.asarray(sum(part.astype(np.float64) for part in self.components.values()))
+
+
+def competition(own: NDArray[Any], rival: NDArray[Any]) -> NDArray[Any]:
+    """log σ(own - rival): about 0 if a noun fits this role better than its rival, else negative."""
+    return np.asarray(-np.logaddexp(0, rival - own))
+
+
+class Slots:
+    """A model's slot and noun vectors. Their columns are the teachers', then the corpus's.
+
+    The five roles of the known verbs are stored. Any other slot is worked out from the counts.
+    """
+
+    def __init__(self, store: Store) -> None:
+        self.store = store
+        self.nouns = store.table("default_nouns")
+        self.verbs = store.table("default_verbs")
+        self.stand_ins = store.table("default_stand_ins")
+        self.weights: dict[str, Any] = store.manifest["default"]
+        self.noun_vectors = Vectors.read(store, "default_noun_vectors")
+        self.slot_vectors = Vectors.read(store, "default_slot_vectors")
+        self._priors = store.array("default_noun_priors")  # for each role, then for other slots
+        self._slots = store.table("default_slots")
+        self._blocks = {
+            "teachers": (0, self.weights["teacher_rank"]),
+            "corpus": (self.weights["teacher_rank"], self.weights["rank"]),
+        }
+
+    @cached_property
+    def space(self) -> Matrix:
+        """The nouns' unit vectors in the corpus space."""
+        return unit(self.noun_vectors.columns(*self._blocks["corpus"])[:])
+
+    def logits(self, queries: pl.DataFrame, *, apart: bool = False) -> Logits:
+        """Score `verb`, `role`, `noun`. Without `apart`, `corpus` holds the teachers' part too."""
+        if "amod" in queries["role"]:
+            verb, noun = pl.col("verb"), pl.col("noun")
+            amod = (pl.col("role") == "amod") & noun.is_not_null()
+            queries = queries.with_columns(
+                verb=pl.when(amod).then(noun).otherwise(verb),
+                noun=pl.when(amod).then(verb).otherwise(noun),
+            )
+        roles = queries["role"].cast(pl.Enum(ROLES), strict=False).to_physical()
+        role_numbers = roles.fill_null(len(ROLES)).to_numpy()
+        nouns, noun_notes = self.noun_rows(queries["noun"])
+        slots, verb_notes = self._slot_rows(queries["verb"], role_numbers)
+        components = {name: np.zeros(queries.height, np.float32) for name in COMPONENTS}
+        components["prior"][:] = np.nan
+        stored = np.flatnonzero((nouns >= 0) & (slots >= 0))
+        found = self._stored(slots[stored], role_numbers[stored], nouns[stored], apart)
+        for name, values in found.items():
+            components[name][stored] = values
+        others = np.flatnonzero((nouns >= 0) & (slots < 0))
+        asked = queries[others].with_columns(index=pl.Series(others), row=pl.Series(nouns[others]))
+        for (role,), group in asked.drop_nulls(["verb", "role"]).group_by("role"):
+            counted = self._counted(str(role), group)
+            verb_notes.scatter(counted["index"], counted["note"])
+            for name in ("corpus", "seen", "prior"):
+                components[name][counted["index"]] = counted[name]
+        return Logits(nouns, slots, components, join_notes(verb_notes, noun_notes))
+
+    def noun_rows(self, words: pl.Series) -> tuple[Rows, pl.Series]:
+        """The row of each noun or of its stand-in, and a note on each noun that has no row."""
+        rows = _rows(words, self.nouns["noun"])
+        notes = pl.Series(dtype=pl.String).extend_constant(None, len(words))
+        if len(lacking := np.flatnonzero(rows < 0)):
+            others = words[lacking].to_frame("word")
+            others = others.join(self.stand_ins, on="word", how="left", maintain_order="left")
+            rows[lacking] = _rows(others["noun"], self.nouns["noun"])
+            note = pl.coalesce(
+                pl.format("scored '{}' as '{}'", _shown("word"), _shown("noun")),
+                pl.format("the model does not know the noun '{}'", _shown("word")),
+            )
+            notes.scatter(lacking, others.select(note).to_series())
+        return rows, notes
+
+    def _slot_rows(self, verbs: pl.Series, roles: Rows) -> tuple[Rows, pl.Series]:
+        rows = _rows(verbs, self.verbs["verb"])
+        notes = pl.Series(dtype=pl.String).extend_constant(None, len(verbs))
+        lacking = np.flatnonzero((rows < 0) & (roles < len(ROLES)))
+        if len(lacking) and self.weights["teacher_rank"]:  # a rare phrasal verb, as its head
+            head = pl.col("verb").str.extract("^(.+?)_")
+            note = pl.format("scored '{}' as '{}'", _shown("verb"), head)
+            heads = verbs[lacking].to_frame("verb").select(head=head, note=note)
+            rows[lacking] = _rows(heads["head"], self.verbs["verb"])
+            notes.scatter(lacking, heads["note"])
+        table = self.verbs.select(ROLES).to_numpy()
+        return np.pad(table, (0, 1), constant_values=-1)[rows, roles], notes
+
+    def _stored(self, slots: Rows, roles: Rows, nouns: Rows, apart: bool) -> dict[str, Matrix]:
+        bias = self._slots["bias"].to_numpy()
+        dots = self.slot_vectors.dots(slots, self.noun_vectors, nouns)
+        prior = bias[slots] + self._priors[nouns, roles]
+        found = {"corpus": dots, "prior": prior, "seen": self._seen(slots, nouns)}
+        if apart:
+            for name, block in self._blocks.items():
+                ours, theirs = self.slot_vectors.columns(*block), self.noun_vectors.columns(*block)
+                found[name] = ours.dots(slots, theirs, nouns)
+        # An agent's rival is the same verb's patient, and the other way round.
+        rivals = self._slots["rival"].to_numpy()[slots]
+        rows = np.flatnonzero(rivals >= 0)
+        rivals, contested = rivals[rows], nouns[rows]
+        rival = self.slot_vectors.dots(rivals, self.noun_vectors, contested)
+        rival += bias[rivals] + self._priors[contested, 1 - roles[rows]]
+        rivalry = self._slots["rivalry"].to_numpy()[slots[rows]]
+        found["competition"] = np.zeros_like(dots)
+        found["competition"][rows] = rivalry * competition((dots + prior)[rows], rival)
+        return found
+
+    def _seen(self, slots: Rows, nouns: Rows) -> Matrix:
+        if not len(slots):
+            return np.zeros(0, np.float32)
+        key = pl.col("slot").cast(pl.Int64) * self.nouns.height + pl.col("noun")
+        near = pl.col("slot").is_between(int(slots.min()), int(slots.max()))
+        seen = self.store.scan("default_seen").filter(near).select("steps", key=key)
+        asked = pl.LazyFrame({"slot": slots, "noun": nouns}).select(key=key)
+        steps = asked.join(seen, on="key", how="left", maintain_order="left").collect()["steps"]
+        return np.asarray(steps.fill_null(0).to_numpy() * np.float32(SEEN_STEP))
+
+    def _counted(self, role: str, asked: pl.DataFrame) -> pl.DataFrame:
+        """The components of slots that are not stored, from the corpus alone."""
+        weights = self.weights["counted"]
+        seen = seen_in_role(self.store, role, self.nouns, asked["verb"].unique().to_list())
+        verbs, directions = prototypes(seen, self.space)
+        slots, nouns = _rows(asked["verb"], verbs), asked["row"].to_numpy()
+        known = slots >= 0
+        cosines = np.full(asked.height, np.nan, np.float32)
+        vectors = Vectors.of(directions)
+        cosines[known] = vectors.dots(slots[known], Vectors.of(self.space), nouns[known])
+        unseen = pl.format("'{}' was not seen with any {}", _shown("verb"), "role")
+        if role == "amod":
+            unseen = pl.format("'{}' was not seen as an adjective", _shown("verb"))
+        alone = "scored from the corpus alone" if self.weights["teacher_rank"] else None
+        pairs = seen.select("verb", pl.col("row").cast(asked["row"].dtype), "association")
+        return asked.join(pairs, on=["verb", "row"], how="left", maintain_order="left").select(
+            "index",
+            corpus=pl.Series(weights["prototype"] * cosines),
+            seen=weights["association"] * pl.col("association").fill_null(0),
+            prior=pl.Series(weights["bias"] + self._priors[nouns, -1].astype(np.float32)),
+            note=pl.when(pl.Series(known)).then(pl.lit(alone, pl.String)).otherwise(unseen),
+        )
+
+
+def _rows(words: pl.Series, known: pl.Series) -> Rows:
+    """The place of each word among the known, or -1."""
+    places = known.to_frame("word").with_row_index("row")
+    found = words.to_frame("word").join(places, on="word", how="left", maintain_order="left")
+    return found["row"].cast(pl.Int32).fill_null(-1).to_numpy(writable=True)
+
+
+def _shown(column: str) -> pl.Expr:
+    return pl.col(column).str.replace_all("_", " ", literal=True)

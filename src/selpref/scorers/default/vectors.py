@@ -1,0 +1,53 @@
+"""Matrices as they are stored: a byte a cell, and a scale a row."""
+
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from selpref.scorers.default.space import Matrix
+from selpref.store import Store
+
+if TYPE_CHECKING:
+    from selpref.store.writer import Draft
+
+Rows = NDArray[Any]
+_CHUNK = 1024  # pairs of rows, which stay in the processor's cache
+
+
+class Vectors:
+    """A stored matrix. Only the rows that are asked for are ever turned into floats."""
+
+    def __init__(self, cells: NDArray[np.int8], scales: Matrix) -> None:
+        self._cells, self._scales = cells, scales
+
+    @classmethod
+    def read(cls, store: Store, name: str) -> "Vectors":
+        return cls(store.array(name), store.array(f"{name}_scales"))
+
+    @classmethod
+    def of(cls, matrix: Matrix) -> "Vectors":
+        scales = np.maximum(np.abs(matrix).max(axis=1, initial=0), 1e-9) / 127
+        return cls(np.round(matrix / scales[:, None]).astype(np.int8), scales.astype(np.float32))
+
+    def write(self, draft: "Draft", name: str) -> None:
+        draft.put_array(name, self._cells)
+        draft.put_array(f"{name}_scales", self._scales)
+
+    def columns(self, start: int, end: int) -> "Vectors":
+        return Vectors(self._cells[:, start:end], self._scales)
+
+    def __getitem__(self, rows: Rows | slice) -> Matrix:
+        return np.asarray(self._cells[rows] * self._scales[rows, None], np.float32)
+
+    def dots(self, rows: Rows, other: "Vectors", others: Rows) -> Matrix:
+        """The dot product of each of `rows` with its fellow among the `others`.
+
+        Sums of bytes' products are exact in 32-bit floats, so every machine gives the same.
+        """
+        sums = np.empty(len(rows), np.float32)
+        for start in range(0, len(rows), _CHUNK):
+            part = slice(start, start + _CHUNK)
+            left, right = self._cells[rows[part]], other._cells[others[part]]
+            sums[part] = np.vecdot(left.astype(np.float32), right.astype(np.float32))
+        return np.asarray(sums * self._scales[rows] * other._scales[others])
