@@ -53,8 +53,9 @@ def test_a_failed_build_changes_nothing(tmp_path, name):
 
 
 def test_a_model_survives_a_kill_between_the_two_renames(tmp_path):
+    model = write(tmp_path / "model")
     (tmp_path / ".model.draft").mkdir()
-    write(tmp_path / "model").rename(tmp_path / ".model.draft" / "old")
+    model.rename(tmp_path / ".model.draft" / "old")
     with pytest.raises(ModelError, match="there is a model"):
         write(tmp_path / "model", 2)
     assert Store(tmp_path / "model").table("numbers").item() == 1

@@ -61,9 +61,9 @@ def writing(path: str | os.PathLike[str], *, replace: bool = False) -> Iterator[
     The output is checked on entry, before any long work, and locked against a second writer.
     """
     target = Path(path).expanduser().resolve()
-    _check_output(target, replace)
     target.parent.mkdir(parents=True, exist_ok=True)
     with _scratch(target) as scratch:
+        _check_output(target, replace)
         folder = scratch / "new"
         folder.mkdir()
         draft = Draft(
