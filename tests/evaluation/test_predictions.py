@@ -57,6 +57,11 @@ def test_unrated_rows_are_left_out(store):
     assert figures(run(store, table), "n", "coverage", "value") == [(4, 1, 0.8)]
 
 
+def test_a_row_of_totals_is_no_item(store):
+    total = pl.DataFrame({"verb": ["Total"], "rating": [17.0]})
+    assert run(store, pl.concat([RATED, total], how="diagonal")).equals(run(store, RATED))
+
+
 def test_an_interval_is_near_fishers(store):
     rng = np.random.default_rng(0)
     ratings = rng.normal(size=400)
@@ -202,7 +207,7 @@ def test_own_predictions_are_never_taken_for_the_ratings(store):
     [
         (RATED.with_columns(rating=pl.lit("high")), {}, "row 1: 'high' in the column 'rating'"),
         (RATED.with_columns(typical=pl.lit("rather")), {}, "--typical COLUMN=VALUE"),
-        (RATED.clear(), {}, "no ratings"),
+        (RATED.clear(), {}, "no rated items"),
         (RATED, {"by": "colour"}, "no column 'colour'.*--by"),
         (RATED, {"pair_by": "noun"}, "no two rows with the same noun"),
         (RATED, {"typical": "noun=apple"}, "no row has 'apple'"),

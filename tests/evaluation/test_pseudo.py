@@ -1,11 +1,10 @@
 import polars as pl
 import pytest
-from evaluation_corpus import write_conllu
 
 from selpref.errors import InputError
 from selpref.evaluation import pseudo_disambiguate, pseudo_items
 
-HELD_OUT = {"eat": {"pear": 3, "fig": 1, "bun": 1, "zyzzyva": 1}, "tie": {"wire": 1}}
+HELD_OUT = {"eat": ["pear", "fig", "bun", "zyzzyva"], "tie": ["wire"]}
 
 
 def arguments():
@@ -32,7 +31,10 @@ def test_a_seed_fixes_the_sample(store):
 
 
 def test_similarity_generalises_to_unseen_pairs(store, tmp_path):
-    text = write_conllu(tmp_path / "new.conllu", HELD_OUT | {"eat": HELD_OUT["eat"] | {"plum": 1}})
+    sentence = "1\t{0}\t{0}\tVERB\t_\t_\t0\troot\t_\t_\n2\t{1}\t{1}\tNOUN\t_\t_\t1\tobj\t_\t_\n\n"
+    pairs = [("eat", "pear"), ("eat", "plum"), ("eat", "fig"), ("tie", "wire"), ("eat", "pear")]
+    text = tmp_path / "new.conllu"
+    text.write_text("".join(sentence.format(*pair) for pair in pairs), "utf-8")
     results = pseudo_disambiguate(store, text, scorers="similarity", resamples=50)
     expected = [("all", 4, 1.0), ("seen", 2, 1.0), ("unseen", 2, 1.0)]
     assert results.select("group", "n", "value").rows() == expected

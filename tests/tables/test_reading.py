@@ -79,6 +79,12 @@ def test_line_breaks_and_bare_quotes_in_cells():
     assert sheet.lines.to_list() == [2, 4, 5]
 
 
+def test_lines_are_counted_past_a_cell_with_line_breaks():
+    sheet = read('verb,noun\r\neat,"a\r\n\r\n""b"""\r\n\r\nsee,it\r\n')
+    assert sheet.table.rows() == [("eat", 'a\r\n\r\n"b"'), ("see", "it")]
+    assert sheet.lines.to_list() == [2, 6]
+
+
 def test_tsv_with_quoted_speech():
     sheet = read('id\tsentence\n1\t"Go," she said.\n2\t"Stop\n3\tIt ran.\n')
     assert sheet.table["sentence"].to_list() == ['"Go," she said.', '"Stop', "It ran."]

@@ -126,7 +126,7 @@ def _say_how_read(ratings: Ratings) -> None:
     rows, notes = ratings.rows, []
     unrated = rows["rating"].null_count()
     if 0 < unrated < rows.height:
-        notes.append(f"{unrated:,} of {rows.height:,} rows have no rating")
+        notes.append(f"{unrated:,} of {rows.height:,} rows lack a rating, verb or noun")
     if ratings.raw:
         notes.append(f"{rows.height:,} rows were averaged into {rows['item'].n_unique():,} items")
     if rows["typical"].is_not_null().any() and rows["pair"].is_null().all():

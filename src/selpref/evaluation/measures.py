@@ -93,7 +93,9 @@ def _graded(
     size = len(ratings)
     if not size:
         return
-    rhos, errors, baselines = [], [], []
+    rhos: list[_Estimate] = []
+    errors: list[_Estimate] = []
+    baselines: list[_Estimate] = []
     for predictor, fits in zip(predictors, all_fits, strict=True):
         name, covered = predictor.name, ~np.isnan(fits)
         share, rho = float(covered.mean()), stats.spearman(fits, ratings)

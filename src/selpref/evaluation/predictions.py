@@ -3,6 +3,7 @@
 import os
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
+from itertools import takewhile
 from pathlib import PurePath
 from typing import Any
 
@@ -157,9 +158,10 @@ def summarise(
 
 
 def _short_names(paths: Sequence[str]) -> Sequence[str]:
-    """Files' names without their folders, if that tells them apart."""
-    names = [PurePath(path).name for path in paths]
-    return names if len(set(names)) == len(set(paths)) else paths
+    """Files' names without the folders that all of them share."""
+    levels = zip(*(PurePath(path).parent.parts for path in paths), strict=False)
+    shared = len(list(takewhile(lambda names: len(set(names)) == 1, levels)))
+    return [PurePath(*PurePath(path).parts[shared:]).as_posix() for path in paths]
 
 
 def _results(predictions: Predictions, where: pl.Series, bootstrap: Bootstrap) -> Iterator[Row]:

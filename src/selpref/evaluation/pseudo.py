@@ -61,7 +61,7 @@ def _results(
     """The predictors have scored all attested nouns, and then all confounders."""
     items = items.with_row_index("pair")
     both = pl.concat([items.with_columns(real=True), items.with_columns(real=False)])
-    groups = [(None, "all", pl.lit(True))]
+    groups: list[tuple[str | None, str, pl.Expr]] = [(None, "all", pl.lit(True))]
     groups += [("seen", "seen", pl.col("seen")), ("seen", "unseen", ~pl.col("seen"))]
     if len(roles := items["role"].unique().sort()) > 1:
         groups += [("role", role, pl.col("role") == role) for role in roles]

@@ -59,8 +59,11 @@ def read_ratings(sheet: Sheet, layout: Layout) -> Ratings:
     rating = _rating(sheet, layout, required=typical is None)
     rows = pl.DataFrame({"item": pl.int_range(table.height, eager=True)})
     rows = rows.with_columns(rating=pl.lit(rating, pl.Float64), typical=pl.lit(typical, pl.Float64))
+    if queries is not None:  # a row of totals, or a footnote, is no item
+        worded = plain(queries["verb"]).is_not_null() & plain(queries["noun"]).is_not_null()
+        rows = rows.with_columns(pl.when(worded).then(pl.col("rating", "typical")))
     if rows["rating"].is_null().all() and rows["typical"].is_null().all():
-        raise InputError("the table has no ratings in it")
+        raise InputError("the table has no rated items in it")
     rows = rows.with_columns(pair=pl.lit(_pairs(table, rows, queries, layout), pl.Int64))
 
     words = [] if sentences is None else [sentences]

@@ -146,7 +146,7 @@ def split_half(
             half = rng.permutation(int(raters.max()) + 1)[raters] % 2
         cells = items + size * half
         counts = np.bincount(cells, minlength=2 * size).astype(float)
-        means = _ratio(np.bincount(cells, ratings, 2 * size), counts).round(12)
+        means = _ratio(np.bincount(cells, ratings, 2 * size).astype(float), counts).round(12)
         rhos.append(value(spearman(means[:size], means[size:]), size))
     defined = [rho for rho in rhos if not math.isnan(rho)]
     r = sum(defined) / len(defined) if defined else math.nan

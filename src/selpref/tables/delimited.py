@@ -99,24 +99,30 @@ def _layout(
 
 
 def _plain_body(text: str, delimiter: str, width: int) -> Body | None:
-    """The fast way, where each line is one well-quoted row that is no wider than the header."""
-    lines = pl.Series([text.removesuffix("\n")]).str.split("\n").explode()
+    """The fast way, where each row is well quoted and no wider than the header."""
+    lines = pl.Series("row", [text.removesuffix("\n")]).str.split("\n").explode()
+    rows = lines.to_frame().with_columns(line=pl.int_range(1, pl.len() + 1))
+    if '"' in text and (odd := lines.str.count_matches('"', literal=True) % 2).sum():
+        starts = odd.cum_sum().shift(fill_value=0) % 2 == 0  # the others go on inside a cell
+        rows = rows.group_by(pl.when(starts).then("line").forward_fill(), maintain_order=True).agg(
+            pl.col("row").str.join("\n")
+        )
     mark = rf"\x{ord(delimiter):02x}"
-    cell = rf'(?:"(?:[^"\r]|"")*"|[^"\r{mark}]*)'
-    if not text or not lines.str.contains(rf"^{cell}(?:{mark}{cell})*\r?$").all():
+    cell = rf'(?:"(?:[^"]|"")*"|[^"\r\n{mark}]*)'
+    if not text or not rows["row"].str.contains(rf"^{cell}(?:{mark}{cell})*\r?$").all():
         return None
     header = delimiter.join(f'"{place}"' for place in range(width))
     try:
         table = pl.read_csv(f"{header}\n{text}".encode(), separator=delimiter, infer_schema=False)
     except pl.exceptions.PolarsError:
         return None
-    if table.height != len(lines):
+    if table.height != rows.height:
         return None
-    return table.get_columns(), pl.int_range(1, table.height + 1, eager=True)
+    return table.get_columns(), rows["line"]
 
 
 def _any_body(text: str, delimiter: str, width: int, name: str, skip: int) -> Body:
-    """The general way: cells with line breaks or bare quotes, ragged rows, and all errors."""
+    """The general way: bare quotes, rows with extra cells, and all errors."""
     rows, lines = [], []
     for line, row in _records(text, delimiter, name, skip):
         if len(row) > width and "".join(row[width:]).strip():
