@@ -19,10 +19,10 @@ class Clauses(Tree):
         relation, upos = self.relation, self.upos
         functional = relation.under("aux", "cop", "case", "mark", "fixed", "compound", "amod")
         main_auxiliary = upos("AUX") & self.has(relation("obj"))
-        self.verb = (upos("VERB") | main_auxiliary) & ~functional & ~relation("reparandum")
+        self.verb = (upos("VERB") | main_auxiliary) & ~functional
         self.nominal = upos("NOUN", "PROPN", "PRON", "NUM", "DET", "SYM", "X")
         self.copula = self.child(relation.under("cop"))
-        self.clause = self.verb | (self.copula != NONE)
+        self.clause: Mask = self.verb | (self.copula != NONE)
         self.auxiliary = relation.under("aux", "cop")
         self.marker = self.child(relation.under("mark"), last=True)
         self.preposition = self.child(relation.under("case") & ~self.tag("POS"))
@@ -30,7 +30,7 @@ class Clauses(Tree):
             relation.under("nsubj", "csubj") & ~relation.having(":outer"), last=True
         )
         self.dummy = self.has(relation("expl", "expl:subj", "expl:impers"))
-        self.has_subject = (self.subject != NONE) | self.dummy
+        self.has_subject: Mask = (self.subject != NONE) | self.dummy
 
     def listed(self, name: str) -> Mask:
         """The tokens whose lemma is in one of the language's word lists."""
@@ -78,8 +78,9 @@ class Clauses(Tree):
 
     @cached_property
     def participle(self) -> Mask:
-        """Past participles."""
-        return (self.tag("VBN") | self.features.having("VerbForm=Part")) & ~self._ing
+        """Past participles, other than the active ones that are a Slavic past tense."""
+        past = (self.tag("VBN") | self.features.having("VerbForm=Part")) & ~self._ing
+        return past & ~self.features.having("Voice=Act")
 
     @cached_property
     def gerund(self) -> Mask:
@@ -105,7 +106,6 @@ class Clauses(Tree):
             self.participle
             & relation.under("acl", "advcl", "xcomp")
             & ~self.has(self.auxiliary)
-            & ~features.having("Voice=Act")
             & ~(relation("acl:relcl") & self.has_subject)
         )
         passive = (marked | reduced | features.having("Voice=Pass")) & self.verb

@@ -51,6 +51,7 @@ def fill_gaps(c: Clauses, referent: Rows, obj: Slot, iobj: Slot, stranded: Slot)
     stranded.fill(preposition, noun, "relative")
     circumstance = (c.listed("circumstances") | c.listed("times"))[noun]
     circumstance |= c.infinitive[bare] & (c.listed("clause_nouns") | c.ranked)[noun]
+    circumstance |= (c.marker[bare] != NONE) & c.listed("clause_nouns")[noun]
     takes = (preposition == NONE) & c.transitive[site] & ~circumstance
     obj.fill(site[takes], noun[takes], "relative")
 
@@ -73,7 +74,8 @@ def _gap_sites(c: Clauses, site: Rows, lacks_object: Mask) -> tuple[Rows, Rows]:
     """The lowest verb under each clause that can hold a gap, and its stranded preposition."""
     loose = c.child(c.relation.under("obl") & c.upos("ADP") & (c.preposition == NONE))
     lower = c.child(c.relation("xcomp", "ccomp") & c.clause & (c.row > c.head))
-    controls = c.listed("object_control") & ~c.listed("optional_object") | c.listed("use")
+    controls = c.listed("object_control") & ~c.listed("optional_object")
+    controls |= c.listed("use") & ~lacks_object[lower]  # but not "the songs she used to sing"
     stops = controls & ~c.passive & lacks_object & c.relation("xcomp")[lower] | (loose != NONE)
     for _ in range(3):
         site = np.where((lower[site] != NONE) & ~stops[site], lower[site], site)
@@ -99,10 +101,14 @@ def share_between_conjuncts(c: Clauses, slot: Slot, takers: Mask) -> None:
     earlier = c.previous[later]
     dependent = c.relation.under("obl", "xcomp", "ccomp", "advcl", "obj", "iobj")
     complete = c.has(dependent & (c.row > c.head))
-    adjacent = ~complete[earlier] & takers[earlier] & (later - earlier <= 5)
+    complete |= c.listed("often_intransitive") & ~c.passive
+    # ", and" parts two verbs, unless they end a longer list.
+    complete |= c.upos("PUNCT")[c.after] & c.upos("CCONJ")[c.after[c.after]] & (c.previous == NONE)
+    adjacent = ~complete[earlier] & takers[earlier] & (later - earlier <= 4)
+    takes_fronted = takers[later] & ~c.has(c.relation("xcomp", "ccomp"))[later]
     for _ in range(3):
         shared = slot.filler[earlier]
-        fronted = (shared < earlier) & takers[later] & ~c.has(c.relation("xcomp", "ccomp"))[later]
+        fronted = (shared < earlier) & takes_fronted
         forward = (shared != NONE) & ((shared > later) | fronted)
         slot.fill(later[forward], shared[forward], "coordination")
         shared = slot.filler[later]

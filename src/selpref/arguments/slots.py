@@ -53,7 +53,7 @@ def links(c: Clauses) -> Iterator[Links]:
 
 def _surface_links(c: Clauses, referent: Rows) -> Iterator[Links]:
     relation, passive = c.relation, c.passive
-    phrase = relation.under("obl") & (c.preposition != NONE)
+    phrase: Mask = relation.under("obl") & (c.preposition != NONE)
     agents, recipients = _agents(c, phrase), _recipients(c, phrase)
     agent = Slot(c.child(agents))
     obj = Slot(c.child(relation.under("obj") & ~recipients, last=True))
@@ -74,6 +74,7 @@ def _surface_links(c: Clauses, referent: Rows) -> Iterator[Links]:
     # "The plan was laughed at"
     loose = rows_of(relation("obl") & c.upos("ADP") & ~phrase & passive[c.head] & stranded.empty)
     loose = loose[~c.listed("agent_markers")[loose] & obj.empty[c.head[loose]]]
+    loose = loose[~(c.nominal | c.upos("ADJ"))[c.after[loose]]]
     stranded.fill(loose, subject.filler[c.head[loose]], "direct")
     promoted = passive.copy()
     promoted[c.head[loose]] = False
@@ -102,7 +103,7 @@ def _from_slot(name: str, predicates: Mask, slot: Slot) -> Links:
 
 def _agents(c: Clauses, phrase: Mask) -> Mask:
     """The by-phrases of passives, without "by noon" and "by hand"."""
-    markers = c.lists.get("agent_markers") or _AGENT_MARKERS.get(c.language, ())
+    markers = c.lists.get("agent_markers") or _AGENT_MARKERS.get(c.language, [])
     labelled = c.relation("obl:agent")
     plain = phrase & c.lemma.among(markers)[c.preposition] & ~c.has(labelled)[c.head]
     manner = c.listed("manners") & ~c.has(c.relation.under("det", "amod", "nmod")) & c.tag("NN")
@@ -113,12 +114,14 @@ def _agents(c: Clauses, phrase: Mask) -> Mask:
 def _recipients(c: Clauses, phrase: Mask) -> Mask:
     """Indirect objects, bare datives, and the to-phrases of verbs of giving."""
     relation, head = c.relation, c.head
-    bare = relation.under("iobj")
+    bare: Mask = relation.under("iobj")
     dative = c.features.having("Case=Dat") & ~c.features.having(",Dat", "Dat,")
     bare |= relation("obl:arg", "obl") & ~phrase & (dative | c.has(dative & relation("det")))
     giving = c.listed("dative") & (c.particle == NONE) | c.listed("dative_with_particle")
     moving = c.listed("dative_if_personal")[head] & c.listed("people")
-    to = phrase & c.listed("dative_markers")[c.preposition] & c.verb[head] & ~c.has(bare)[head]
+    to: Mask = (
+        phrase & c.listed("dative_markers")[c.preposition] & c.verb[head] & ~c.has(bare)[head]
+    )
     goal = c.listed("places") & c.listed("dative_or_motion")[head]
     return bare | to & (giving[head] | moving) & ~goal & ~c.listed("times")
 

@@ -44,8 +44,8 @@ def surface_subjects(c: Clauses, obj: Slot, iobj: Slot, agent: Slot, tough: Mask
     relative = (c.ranked[head] | c.passive) & ~c.listed("clause_nouns")[head]
     relative &= ~c.listed("circumstances")[head] & (obj.filler != head)
     settle(modifier & c.infinitive & relative, subject, head, "reduced relative")
-    settle(relation("acl:relcl") & ~c.nonfinite & c.listed("relative_pronouns")[c.marker],
-           subject, head, "relative")  # fmt: skip
+    linked = relation("acl:relcl") & ~c.nonfinite & c.listed("relative_pronouns")[c.marker]
+    settle(linked, subject, head, "relative")
     settle(c.previous != NONE, lender, c.previous, "coordination")
 
     rows = rows_of(~lender.empty)

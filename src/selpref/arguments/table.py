@@ -27,17 +27,15 @@ def tabulate(c: Clauses, found: list[Links]) -> pl.DataFrame:
     verb[predicate] = False
     bare = rows_of(verb)
     clausal = _is_clause(c, predicate, slot, filler)
-    kind, option = _kinds_and_options(c, slot, filler, preposition, clausal)
-    word = np.where(clausal & ~c.verb[filler], c.copula[filler], filler)
-    word = np.where(clausal, word, _quantified(c)[word])
+    word, group = (_head_words(c, rows, clausal) for rows in (filler, group))
+    kind = np.where(clausal, _code(KIND, "clause"), _word_kinds(c)[word])
+    option = _options(c, slot, filler, preposition, kind)
 
-    text = c.tokens.select("form", "lemma")
     adjectival = (slot == _SLOTS.index("amod")) & c.upos("VERB")[word]
-    heads = _with_particle(c, text["lemma"], word)
+    heads = _with_particle(c, word)
     if adjectival.any():  # "a broken window" is not "break"
-        forms = text["form"].gather(word[adjectival]).str.to_lowercase()
+        forms = c.tokens["form"].gather(word[adjectival]).str.to_lowercase()
         heads = heads.scatter(np.flatnonzero(adjectival), forms)
-    kind = np.where(word == filler, kind, np.where(clausal, kind, _word_kinds(c)[word]))
     fillers = pl.DataFrame(
         {
             "occurrence": predicate,
@@ -46,7 +44,7 @@ def tabulate(c: Clauses, found: list[Links]) -> pl.DataFrame:
             "head": heads,
             "filler": word,
             "kind": _decode(KIND, kind),
-            "group": np.where(group == filler, word, _first_word(c, group, clausal)),
+            "group": group,
             "via": pl.Series(VIAS).gather(via),
         }
     )
@@ -89,21 +87,19 @@ def _is_clause(c: Clauses, predicate: Rows, slot: Rows, filler: Rows) -> Mask:
     copular &= (embedded[filler] | c.relation("conj")[filler]) & (
         (slot == _SLOTS.index("comp")) | c.relation.under("csubj")[filler] | c.gerund[filler]
     )
-    return np.logical_or(c.verb[filler], copular)
+    clause: Mask = c.verb[filler] | copular
+    return clause
 
 
-def _quantified(c: Clauses) -> Rows:
-    """Each token, or for "a lot of bread" and "some of them" the word after "of"."""
+def _head_words(c: Clauses, fillers: Rows, clausal: Mask) -> Rows:
+    """The word that stands for each filler: a clause's verb, and "bread" in "a lot of bread"."""
     partitive = c.relation("nmod") & c.listed("partitive_markers")[c.preposition] & c.nominal
-    partitive &= ~c.listed("relative_pronouns")
+    partitive &= ~c.upos("PRON")
     definite = c.has(c.relation("det", "nmod:poss") & ~c.listed("indefinite_articles"))
     quantity = c.listed("quantifiers") | c.upos("NUM") | c.listed("quantities") & ~definite
-    whole = c.child(partitive & quantity[c.head])
-    return np.where(whole == NONE, c.row, whole)
-
-
-def _first_word(c: Clauses, group: Rows, clausal: Mask) -> Rows:
-    return np.where(clausal, np.where(c.verb[group], group, c.copula[group]), _quantified(c)[group])
+    whole = c.child(partitive & quantity[c.head])[fillers]
+    word = np.where(clausal, c.copula[fillers], whole)
+    return np.where((word == NONE) | c.verb[fillers], fillers, word)
 
 
 def _word_kinds(c: Clauses) -> Rows:
@@ -118,10 +114,8 @@ def _word_kinds(c: Clauses) -> Rows:
     return kinds
 
 
-def _kinds_and_options(
-    c: Clauses, slot: Rows, filler: Rows, preposition: Rows, clausal: Mask
-) -> tuple[Rows, Rows]:
-    kind = np.where(clausal, _code(KIND, "clause"), _word_kinds(c)[filler])
+def _options(c: Clauses, slot: Rows, filler: Rows, preposition: Rows, kind: Rows) -> Rows:
+    clausal = kind == _code(KIND, "clause")
     dative = (slot == _SLOTS.index("iobj")) & (c.preposition[filler] != NONE)
     describes = np.isin(slot, [_SLOTS.index(name) for name in ("comp", "pred", "amod")])
     options = {
@@ -132,7 +126,7 @@ def _kinds_and_options(
         "preposition": (preposition != NONE) | dative,
     }
     codes = [_code(OPTION, name) for name in options]
-    return kind, np.select(list(options.values()), codes, _code(OPTION, "np"))
+    return np.select(list(options.values()), codes, _code(OPTION, "np"))
 
 
 def _slot_names(c: Clauses, slot: Rows, preposition: Rows) -> pl.Series:
@@ -141,8 +135,10 @@ def _slot_names(c: Clauses, slot: Rows, preposition: Rows) -> pl.Series:
     phrases = np.flatnonzero(preposition != NONE)
     word = preposition[phrases]
     lemma = c.tokens["lemma"]
+    participial = c.upos("VERB")[word]  # "including" is not "include"
+    forms = c.tokens["form"].gather(word[participial]).str.to_lowercase()
     continues = c.relation("fixed", "case") & ~c.tag("POS")
-    parts = ["pp:" + lemma.gather(word)]
+    parts = ["pp:" + lemma.gather(word).scatter(np.flatnonzero(participial), forms)]
     for _ in range(2):
         word = np.where(continues[c.after[word]], c.after[word], NONE)
         parts.append(_gather(lemma, word))
@@ -160,7 +156,7 @@ def _predicates(c: Clauses, rows: Rows) -> pl.DataFrame:
     clause = np.where(copula, c.head[rows], rows)
     return pl.DataFrame(
         {
-            "verb": _with_particle(c, c.tokens["lemma"], rows),
+            "verb": _with_particle(c, rows),
             "pos": _decode(POS, pos),
             "form": c.tokens["form"].gather(rows),
             "voice": _decode(VOICE, c.passive[rows].astype(np.intp)),
@@ -169,7 +165,8 @@ def _predicates(c: Clauses, rows: Rows) -> pl.DataFrame:
     )
 
 
-def _with_particle(c: Clauses, lemma: pl.Series, rows: Rows) -> pl.Series:
+def _with_particle(c: Clauses, rows: Rows) -> pl.Series:
+    lemma = c.tokens["lemma"]
     words = lemma.gather(rows)
     phrasal = np.flatnonzero(c.particle[rows] != NONE)
     verb, particle = words.gather(phrasal), lemma.gather(c.particle[rows[phrasal]])

@@ -3,7 +3,9 @@
 import numpy as np
 import polars as pl
 
-from selpref.corpus.labels.misparses import EnglishTree, repair_clauses
+from selpref.corpus.labels.misparses import repair_clauses
+from selpref.corpus.labels.mistags import repair_tags
+from selpref.corpus.labels.parse import EnglishTree
 from selpref.corpus.labels.valency import repair_valency
 from selpref.corpus.tree import NONE, Tree, rows_of
 
@@ -36,6 +38,7 @@ _RENAMED = {
 def to_ud(tokens: pl.DataFrame) -> pl.DataFrame:
     """Rebuild trees with spaCy's English labels so that content words are the heads."""
     tree = EnglishTree(tokens)
+    repair_tags(tree)
     repair_clauses(tree)
     repair_valency(tree)
     tree.relation.set(tree.relation("nmod"), "compound")
@@ -64,7 +67,9 @@ def _demote_prepositions(tree: Tree) -> None:
     adposition = tree.upos("ADP", "PART")
     verb = tree.upos("VERB", "AUX")
     relation.set(relation("dative") & adposition, "prep")
-    relation.set(relation("pcomp") & adposition & ~tree.has(relation("pobj", "pcomp")), "fixed")
+    leaf = ~tree.has(tree.row != NONE) & (tree.head == tree.before)
+    fixed = rows_of(relation("pcomp") & adposition & leaf)  # "because of"
+    relation.set(fixed, "fixed")
     # "out of the box" and "from under the bed" take a second round.
     content = relation("pobj", "pcomp")
     for _ in range(2):
@@ -78,9 +83,7 @@ def _demote_prepositions(tree: Tree) -> None:
         content[new] = True
         content &= relation("prep", "pobj", "pcomp") & adposition[tree.head]
         content &= ~relation("case", "mark")[tree.head] & (tree.head < tree.row)
-    fixed = rows_of(relation("fixed"))
-    tree.attach(fixed, tree.child(relation("case", "mark"))[tree.head[fixed]])
-    tree.head[fixed] = np.where(tree.head[fixed] == NONE, fixed - 1, tree.head[fixed])
+    tree.attach(fixed, fixed - 1)
     phrase = relation("prep")
     clause = verb & tree.has(relation("mark"))
     under_noun = tree.upos("NOUN", "PROPN", "PRON", "NUM", "DET", "SYM")[tree.head]

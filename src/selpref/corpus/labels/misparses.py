@@ -4,98 +4,22 @@ Each repair looks for a tree that no English sentence has, such as a verb with t
 """
 
 import numpy as np
-import polars as pl
 
-from selpref.corpus.tree import NONE, Mask, Rows, Tree, rows_of
-from selpref.language import word_lists
-
-
-class EnglishTree(Tree):
-    """Trees with Penn tags and spaCy's English labels."""
-
-    def __init__(self, tokens: pl.DataFrame) -> None:
-        super().__init__(tokens)
-        self.lists: dict[str, list[str]] = word_lists("en")["arguments"]
-        self.noun = self.upos("NOUN", "PROPN")
-
-    def listed(self, *names: str) -> Mask:
-        return self.lemma.among(word for name in names for word in self.lists[name])
-
-    def first_in_sentence(self, mask: Mask) -> Rows:
-        """For each token, the first token of its sentence that is among `mask`."""
-        rows = rows_of(mask)[::-1]
-        found = np.full(len(self.row), NONE)
-        found[self.start[rows]] = rows
-        return found[self.start]
-
-    def opening(self, nouns: Rows) -> Rows:
-        """The first word of each noun's phrase."""
-        first = self.child(self.row < self.head)
-        for _ in range(2):
-            nouns = np.where(first[nouns] == NONE, nouns, first[nouns])
-        return nouns
-
-    def retag(self, rows: Rows, tag: str, upos: str, features: str) -> None:
-        self.tag.set(rows, tag)
-        self.upos.set(rows, upos)
-        self.features.set(rows, features)
-        self.noun[rows] = upos == "NOUN"
-
-    def lift(self, rows: Rows, old: Rows, relation: str) -> None:
-        """Put `rows` in the place of their ancestors `old`, which keep their other dependents."""
-        self.head[rows] = self.head[old]
-        self.relation.code[rows] = self.relation.code[old]
-        self.attach(old, rows, relation)
+from selpref.corpus.labels.parse import EnglishTree
+from selpref.corpus.tree import NONE, rows_of
 
 
 def repair_clauses(t: EnglishTree) -> None:
     """Mend the outline of sentences: which word is the verb, and which its subject."""
-    t.retag(
-        rows_of(t.lemma("that") & t.tag("IN") & t.relation("nsubj", "nsubjpass", "dobj")),
-        *("WDT", "PRON", "PronType=Int,Rel"),
-    )
-    _verbs_taken_for_nouns(t)
+    argument = t.relation("nsubj", "nsubjpass", "dobj")
+    t.retag(rows_of(t.lemma("that") & t.tag("IN") & argument), "WDT")
     _object_relatives(t)
     _lost_main_verbs(t)
     _garden_paths(t)
     _participles_taken_for_adjectives(t)
     _questions(t)
-    _conjoined_subjects(t)
+    _double_subjects(t)
     _detached_relatives(t)
-
-
-def _statements(t: EnglishTree) -> Mask:
-    """The roots that are nouns although their sentence ends in a full stop."""
-    return t.relation("ROOT") & t.noun & t.has(t.lemma(".") & (t.after == NONE))
-
-
-def _verbs_taken_for_nouns(t: EnglishTree) -> None:
-    """ "The factory exports tractors." is not one long noun phrase."""
-    roots = rows_of(_statements(t))
-    roots = roots[t.first_in_sentence(t.upos("VERB", "AUX"))[roots] == NONE]
-    opens_object = t.tag("DT", "PRP$", "JJ", "NN", "NNS", "CD")[t.after]
-    singular = t.tag("NNS") & t.tag("NN")[t.before] & t.tag("DT", "IN", "PRP$")[t.start]
-    plural = t.tag("NN") & t.tag("NNS")[t.before]
-    verbs = t.first_in_sentence((singular | plural) & opens_object)[roots]
-    verbs = verbs[verbs != NONE]
-    if not len(verbs):
-        return
-    chosen = np.zeros(len(t.row), np.bool_)
-    chosen[verbs] = True
-    verb = t.first_in_sentence(chosen)
-    left = t.row < verb
-    crossing = (verb != NONE) & ~chosen & np.where(left, t.head >= verb, t.head <= verb)
-    crossing |= (verb != NONE) & ~chosen & (t.head == NONE)
-    t.attach(rows_of(crossing), verb[rows_of(crossing)])
-    t.relation.set(crossing & ~left & t.noun, "dobj")
-    t.relation.set(crossing & left & t.noun & ~t.relation("compound", "poss"), "nsubj")
-    inside = rows_of(crossing & left & t.relation("det", "amod", "compound", "poss", "nummod"))
-    t.attach(inside, verb[inside] - 1)
-    attached = t.relation("pobj", "conj")[verbs - 1] & (t.head[verbs - 1] < verbs - 1)
-    t.attach(verbs[~attached] - 1, verbs[~attached], "nsubj")
-    t.attach(verbs, np.full_like(verbs, NONE), "ROOT")
-    t.retag(verbs[singular[verbs]], "VBZ", "VERB", "Tense=Pres|VerbForm=Fin")
-    t.retag(verbs[plural[verbs]], "VBP", "VERB", "Tense=Pres|VerbForm=Fin")
 
 
 def _object_relatives(t: EnglishTree) -> None:
@@ -117,13 +41,13 @@ def _object_relatives(t: EnglishTree) -> None:
     t.attach(verb[found], noun[found], "relcl")
     t.attach(inner[found], verb[found], "nsubj")
     t.attach(link[found & pronoun], verb[found & pronoun], "dobj")
-    t.retag(verb[found], "VBD", "VERB", "Tense=Past|VerbForm=Fin")
+    t.retag(verb[found], "VBD")
 
 
 def _lost_main_verbs(t: EnglishTree) -> None:
     """A statement whose root is a noun has its main verb somewhere below."""
     relation = t.relation
-    roots = rows_of(_statements(t) & t.has(relation("det")))
+    roots = rows_of(t.verbless_statements() & t.has(relation("det")))
     opened = t.has(t.tag("WDT", "WP", "WRB", "TO") | relation("mark", "agent"))
     finite = t.tag("VBD", "VBZ", "VBP") | t.tag("VBN") & ~t.has(relation("auxpass"))
     free = finite & relation("acl", "relcl", "ccomp", "advcl", "xcomp", "dep") & ~opened
@@ -133,7 +57,9 @@ def _lost_main_verbs(t: EnglishTree) -> None:
     # "The pump that drains the marsh uses diesel."
     subject = t.child(relation("nsubj"))[second]
     found = (second != NONE) & (t.head[first] == roots) & (t.row[roots] < first)
-    found &= (subject == NONE) | (subject > first) & ~t.has(relation("dobj"))[first]
+    found &= (subject == NONE) | (subject > first) & t.noun[subject] & ~t.has(relation("dobj"))[
+        first
+    ]
     found &= t.tag("VBD", "VBZ", "VBP")[second] | (t.after[t.after[second]] == NONE)
     stolen = found & (subject != NONE)
     t.attach(subject[stolen], first[stolen], "dobj")
@@ -142,7 +68,7 @@ def _lost_main_verbs(t: EnglishTree) -> None:
     alone &= t.tag("VBD")[first] | t.has(relation("dobj"))[first] | t.lemma("the")[t.start[roots]]
     verbs = np.where(found, second, first)[found | alone]
     t.lift(verbs, roots[found | alone], "nsubj")
-    t.retag(verbs[t.tag("VBN")[verbs]], "VBD", "VERB", "Tense=Past|VerbForm=Fin")
+    t.retag(verbs[t.tag("VBN")[verbs]], "VBD")
 
 
 def _garden_paths(t: EnglishTree) -> None:
@@ -157,22 +83,23 @@ def _garden_paths(t: EnglishTree) -> None:
     subject = t.child(relation("nsubj") & t.noun)
     reduced = relation("ROOT") & t.tag("VBD") & (subject == t.row - 1) & ~t.listed("irregular_past")
     reduced &= t.has(relation("prep", "agent")) & ~t.has(relation("dobj", "cc"))
-    verbs = rows_of(orphan & reduced[t.head] & relation("pobj")[t.before] & (t.row > t.head))
+    main = t.child(orphan & ~t.lemma("be") & relation("pobj")[t.before] & (t.row > t.head))
+    verbs = main[reduced & (main != NONE)]
     participles = t.head[verbs]
     t.lift(verbs, participles, "acl")
     t.attach(participles - 1, verbs, "nsubj")
     t.attach(participles, participles - 1)
-    t.retag(participles, "VBN", "VERB", "Tense=Past|VerbForm=Part")
+    t.retag(participles, "VBN")
 
 
 def _participles_taken_for_adjectives(t: EnglishTree) -> None:
-    """ "A truck hauling gravel" is a truck, not gravel."""
+    """In "a truck hauling gravel stopped", the truck stopped."""
     relation = t.relation
     phrase = t.noun & t.has(relation("det")) & relation("npadvmod", "nsubj", "nmod", "dep")
     verbs = rows_of(t.tag("VBG") & relation("amod") & phrase[t.before])
     nouns, objects = verbs - 1, t.head[verbs]
     found = (t.head[nouns] == t.head[objects]) | (t.head[nouns] == objects)
-    found &= objects > verbs
+    found &= (objects > verbs) & relation("nsubj", "nsubjpass")[objects]
     verbs, nouns, objects = verbs[found], nouns[found], objects[found]
     t.lift(nouns, objects, "dobj")
     t.attach(objects, verbs)
@@ -197,12 +124,17 @@ def _questions(t: EnglishTree) -> None:
     t.attach(fronted[found], verbs[found], "dobj")
 
 
-def _conjoined_subjects(t: EnglishTree) -> None:
-    """Two subjects of one verb, with "and" after the first, are conjuncts."""
+def _double_subjects(t: EnglishTree) -> None:
+    """Of two subjects, the second is a conjunct, or else the first is an object like "whom"."""
     subject = t.relation("nsubj", "nsubjpass")
     last = t.child(subject, last=True)[t.head]
-    first = rows_of(subject & (last > t.row) & t.has(t.relation("cc")) & ~t.has(t.relation("conj")))
-    t.attach(last[first], first, "conj")
+    first = rows_of(subject & (last > t.row))
+    joined = t.relation("cc")[t.before[t.opening(last[first])]]
+    verbs_so_far = np.cumsum(t.upos("VERB", "AUX") | t.lemma(";", ":", "-", "--", '"'))
+    joined &= (verbs_so_far[first] == verbs_so_far[last[first]]) & t.noun[first]
+    t.attach(last[first[joined]], first[joined], "conj")
+    pronoun = t.tag("WDT", "WP")[first] & ~t.has(t.relation("dobj"))[t.head[first]]
+    t.relation.set(first[pronoun & ~joined & t.relation("nsubj")[last[first]]], "dobj")
 
 
 def _detached_relatives(t: EnglishTree) -> None:
@@ -212,7 +144,7 @@ def _detached_relatives(t: EnglishTree) -> None:
         t.listed("relative_pronouns")
         & t.tag("WDT", "WP")
         & relation("nsubj", "nsubjpass", "dobj")
-        & (t.row < t.head)
+        & (t.child(t.row < t.head)[t.head] == t.row)
     )
     clause, before = t.head[pronouns], t.before[pronouns]
     upper = t.head[clause]

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from selpref.corpus.labels.misparses import EnglishTree
+from selpref.corpus.labels.parse import EnglishTree
 from selpref.corpus.tree import NONE, rows_of
 
 
@@ -90,6 +90,13 @@ def _infinitives(t: EnglishTree) -> None:
     relation, head = t.relation, t.head
     to = t.child(t.tag("TO") & relation("aux"))
     infinitive = (to != NONE) & ~t.has(relation("nsubj", "nsubjpass", "mark") | t.tag("WRB", "WP"))
+    # "in order to"
+    order = t.lemma("order") & relation("pobj") & t.lemma("in")[t.before] & (head == t.before)
+    aim = t.child(infinitive & (to == head + 1))
+    rows = rows_of(order & (aim != NONE))
+    t.attach(aim[rows], head[rows - 1], "advcl")
+    t.attach(rows - 1, aim[rows], "mark")
+    relation.set(rows, "fixed")
     controls = t.listed("object_control", "subject_control", "use")
     modifiers = infinitive & relation("relcl", "acl") & relation("dobj")[head]
     modifiers &= (controls & ~t.listed("optional_object"))[head[head]]
@@ -107,6 +114,7 @@ def _infinitives(t: EnglishTree) -> None:
 def _dummy_subjects(t: EnglishTree) -> None:
     """In "it is clear that she left" and "it rains", "it" stands for nothing."""
     relation, head = t.relation, t.head
+    relation.set(t.tag("EX") & relation("nsubj"), "expl")
     it = t.child(t.lemma("it") & relation("nsubj", "nsubjpass"))
     infinitive = t.has(t.tag("TO") & relation("aux"))
     marked = t.has(t.lemma("that", "whether", "for") & relation("mark"))

@@ -1,0 +1,52 @@
+"""A parse in spaCy's English labels, with the means to edit it."""
+
+import numpy as np
+import polars as pl
+
+from selpref.corpus.penn import TAGS
+from selpref.corpus.tree import NONE, Mask, Rows, Tree, rows_of
+from selpref.language import word_lists
+
+
+class EnglishTree(Tree):
+    """Trees with Penn tags and spaCy's English labels."""
+
+    def __init__(self, tokens: pl.DataFrame) -> None:
+        super().__init__(tokens)
+        self.lists: dict[str, list[str]] = word_lists("en")["arguments"]
+        self.noun = self.upos("NOUN", "PROPN")
+
+    def listed(self, *names: str) -> Mask:
+        return self.lemma.among(word for name in names for word in self.lists[name])
+
+    def first_in_sentence(self, mask: Mask) -> Rows:
+        """For each token, the first token of its sentence that is among `mask`."""
+        rows = rows_of(mask)[::-1]
+        found = np.full(len(self.row), NONE)
+        found[self.start[rows]] = rows
+        return found[self.start]
+
+    def opening(self, nouns: Rows) -> Rows:
+        """The first word of each noun's phrase."""
+        first = self.child(self.row < self.head)
+        for _ in range(2):
+            nouns = np.where(first[nouns] == NONE, nouns, first[nouns])
+        return nouns
+
+    def verbless_statements(self) -> Mask:
+        """The roots that are nouns although their sentence ends in a full stop."""
+        stop = self.first_in_sentence(self.lemma(".") & (self.after == NONE))
+        return np.logical_and(self.relation("ROOT") & self.noun, stop != NONE)
+
+    def retag(self, rows: Rows, tag: str) -> None:
+        upos, features = TAGS[tag]
+        self.tag.set(rows, tag)
+        self.upos.set(rows, upos)
+        self.features.set(rows, features)
+        self.noun[rows] = upos == "NOUN"
+
+    def lift(self, rows: Rows, old: Rows, relation: str) -> None:
+        """Put `rows` in the place of their ancestors `old`, which keep their other dependents."""
+        self.head[rows] = self.head[old]
+        self.relation.code[rows] = self.relation.code[old]
+        self.attach(old, rows, relation)
