@@ -16,6 +16,7 @@ from selpref.store import SHIPPED, Store
 
 Table = TypeVar("Table")  # a Polars or pandas DataFrame; the result is of the same kind
 StrPath = str | os.PathLike[str]
+Paths = StrPath | Sequence[StrPath]
 
 
 class Model:
@@ -87,13 +88,25 @@ class Model:
         """The nouns that fit a role best: `noun`, `fit`, and how often it was seen there."""
         return self.scorer(scorer).fillers(verb, role, top=top, given=given)
 
+    def evaluate(self, ratings: Any, **options: Any) -> pl.DataFrame:
+        """Compare scorers with ratings: tables or files. See `selpref.evaluation.evaluate`."""
+        from selpref.evaluation import evaluate
+
+        return evaluate(self.store, ratings, **options)
+
+    def pseudo_disambiguate(self, held_out: Paths, **options: Any) -> pl.DataFrame:
+        """Test scorers on a text that the model has not seen, with no ratings."""
+        from selpref.evaluation import pseudo_disambiguate
+
+        return pseudo_disambiguate(self.store, held_out, **options)
+
 
 def load(path: StrPath | None = None) -> Model:
     """Open a model folder or, with no path, the English model that comes with selpref."""
     return Model(Store(SHIPPED if path is None else path))
 
 
-def build(corpus: StrPath | Sequence[StrPath], output: StrPath, **options: Any) -> Model:
+def build(corpus: Paths, output: StrPath, **options: Any) -> Model:
     """Build a model from files, folders or patterns. The options are those of `selpref build`."""
     from selpref.pipeline import build_model
 

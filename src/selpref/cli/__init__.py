@@ -15,6 +15,7 @@ COMMANDS = {
     "score": "score",
     "fillers": "fillers",
     "evaluate": "evaluate",
+    "pseudo-disambiguate": "evaluate",
     "extract": "extract",
     "build": "build",
     "merge": "build",

@@ -11,7 +11,7 @@ __all__ = ["SCORERS", "Scorer", "open_scorer"]
 
 # name: module and class. A scorer is imported only when it is asked for.
 SCORERS = {
-    "default": "similarity.Similarity",
+    "default": "default.Default",
     "similarity": "similarity.Similarity",
     "frequency": "frequency.Frequency",
 }
