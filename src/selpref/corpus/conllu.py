@@ -12,7 +12,7 @@ import polars as pl
 from numpy.typing import NDArray
 
 from selpref.corpus import labels
-from selpref.corpus.documents import MAX_RECORD, bad_byte, decoded, too_long
+from selpref.corpus.documents import MAX_RECORD, PIECE, bad_byte, decoded, too_long
 from selpref.corpus.words import plain
 from selpref.errors import InputError
 from selpref.schemas import TOKENS
@@ -21,7 +21,6 @@ BLOCK_BYTES = 1 << 24
 
 _FIELDS = ["id", "form", "lemma", "upos", "tag", "features", "head", "relation", "deps", "misc"]
 _COLUMNS = dict.fromkeys([*_FIELDS, "surplus"], pl.String)
-_HEADER = "\t".join(_COLUMNS).encode() + b"\n"
 _NEWDOC = r"^#\s*newdoc\b(?:[^=]*=)?\s*(.*?)\s*$"
 
 Rows = NDArray[np.int64]
@@ -39,6 +38,9 @@ class Block(NamedTuple):
     def size(self) -> int:
         return len(self.content)
 
+    def lines(self) -> int:
+        return int(np.count_nonzero(np.frombuffer(self.content, np.uint8) == ord("\n")))
+
 
 class Treebank(NamedTuple):
     """The sound sentences of some blocks, and how many documents and words each block has."""
@@ -49,24 +51,27 @@ class Treebank(NamedTuple):
 
 def read_blocks(stream: io.BufferedReader, name: str, encoding: str | None) -> Iterator[Block]:
     """Cut a file at blank lines."""
-    chunks: Iterator[bytes] = iter(partial(stream.read, BLOCK_BYTES), b"")
-    if encoding or b"\n" not in stream.peek():  # or else the bytes can go to Polars as they are
-        texts = iter(partial(decoded(stream, encoding).read, BLOCK_BYTES), "")
-        chunks = (text.encode(errors="surrogatepass") for text in texts)
+    # UTF-8 with the usual line ends can go to Polars as it is.
+    source = decoded(stream, encoding) if encoding or b"\n" not in stream.peek() else stream
     line, document = 1, name
-    content = next(chunks, b"").removeprefix(b"\xef\xbb\xbf")
-    for chunk in chunks:
-        end = content.rfind(b"\n\n")
-        if cut := max(end, content.rfind(b"\n\r\n", end + 1)) + 1:
-            yield Block(name, line, document, content[:cut])
-            line += content.count(b"\n", 0, cut)
-            if (at := content.rfind(b"# newdoc", 0, cut)) >= 0:
-                comment = content[at : content.index(b"\n", at)].decode(errors="replace")
-                document = re.sub(_NEWDOC, r"\1", comment) or document
-        elif len(content) > MAX_RECORD:
+    while parts := [part for part in (source.read(BLOCK_BYTES), source.readline(PIECE)) if part]:
+        size = 0
+        while size <= MAX_RECORD and (part := source.readline(PIECE)):
+            parts.append(part)
+            size += len(part)
+            if part.isspace() and parts[-2][-1:] in ("\n", b"\n"):
+                break
+        if size > MAX_RECORD:
             raise too_long(f"{name}, line {line}", "a stretch with no blank line")
-        content = content[cut:] + chunk
-    yield Block(name, line, document, content if content.endswith(b"\n") else content + b"\n")
+        content = b"".join(
+            part.encode(errors="surrogatepass") if isinstance(part, str) else part for part in parts
+        ).removeprefix(b"\xef\xbb\xbf")
+        block = Block(name, line, document, content if content.endswith(b"\n") else content + b"\n")
+        yield block
+        line += block.lines()
+        if (at := content.rfind(b"# newdoc")) >= 0:
+            comment = content[at : at + PIECE].splitlines()[0].decode(errors="replace")
+            document = re.sub(_NEWDOC, r"\1", comment) or document
 
 
 def read_conllu(
@@ -82,14 +87,16 @@ def read_conllu(
     token's document, sentence id and offsets are left empty.
     """
     lines, undecoded = _lines(blocks)
-    first_rows = np.cumsum([0, *(block.content.count(b"\n") for block in blocks[:-1])])
+    first_rows = np.cumsum([0, *(block.lines() for block in blocks[:-1])])
     lines = lines.with_columns(token=pl.col("id").cast(pl.Int32, strict=False), row=pl.row_index())
-    other = lines.filter(pl.col("token").is_null())  # few, so it may be looked at closely
+    other = lines.filter(pl.col("token").is_null())
+    is_comment = other["id"].str.strip_prefix("\ufeff").str.starts_with("#").fill_null(False)
+    comments, other = other.filter(is_comment), other.filter(~is_comment)
     words = lines.filter(pl.col("token").is_not_null()).with_columns(
         parent=pl.col("head").cast(pl.Int32, strict=False) if trees else pl.lit(0, pl.Int32)
     )
     blank = pl.col("id").fill_null("").str.strip_chars().eq("") & pl.col("form").is_null()
-    breaks = np.union1d(other.filter(blank)["row"].to_numpy(), first_rows)
+    breaks = np.sort(np.r_[other.filter(blank)["row"].to_numpy(), first_rows])
     rows = words["row"].to_numpy().astype(np.int64)
     stretch = _stretches(breaks, lines.height)[rows]
     opens = (words["token"] == 1).to_numpy() | (np.diff(stretch, prepend=-1) > 0)
@@ -107,7 +114,6 @@ def read_conllu(
         words, rows, opens = words.filter(sound), rows[sound], opens[sound]
 
     words = words.with_columns(sentence=np.cumsum(opens))
-    comments = other.filter(pl.col("id").str.starts_with("#"))
     newdocs = _comments(comments, "newdoc", _NEWDOC)
     if places:
         starts = pl.DataFrame({"row": first_rows, "value": [block.document for block in blocks]})
@@ -130,32 +136,36 @@ def read_conllu(
 
 def _lines(blocks: Sequence[Block]) -> tuple[pl.DataFrame, dict[int, str]]:
     """A row for each line, blank ones too; and what is wrong with those that are not UTF-8."""
-    content = b"".join([_HEADER, *(block.content for block in blocks)])
+    content = b"".join(block.content for block in blocks)
     read = partial(
-        pl.read_csv, separator="\t", quote_char=None, schema=_COLUMNS, truncate_ragged_lines=True
+        pl.read_csv,
+        has_header=False,
+        separator="\t",
+        quote_char=None,
+        schema=_COLUMNS,
+        truncate_ragged_lines=True,
+        missing_columns="insert",
+        extra_columns="ignore",
     )
     try:
         return read(content), {}
     except pl.exceptions.ComputeError:
-        lines = enumerate(content.decode(errors="surrogateescape").split("\n"), -1)
+        lines = enumerate(content.decode(errors="surrogateescape").split("\n"))
         faults = {row: reason for row, line in lines if (reason := bad_byte(line, None))}
         return read(content.decode(errors="replace").encode()), faults
 
 
 def _stretches(breaks: Rows, length: int) -> Rows:
     """For each row, how many of the breaks lie at or before it."""
-    marks = np.zeros(length + 1, np.int64)
-    marks[breaks] = 1
-    return np.cumsum(marks)
+    return np.cumsum(np.bincount(breaks, minlength=length))
 
 
 def _line_faults(words: pl.DataFrame, other: pl.DataFrame) -> dict[int, str]:
-    """What is wrong with each row that is no word, range, empty node or comment."""
+    """What is wrong with each row that is no word, range or empty node."""
     misshapen = pl.any_horizontal(pl.col(_FIELDS).is_null()) | pl.col("surplus").is_not_null()
     unknown = ~pl.col("id").fill_null("").str.contains(r"^\d+[-.]\d+$")
-    comment = pl.col("id").fill_null("").str.contains("^\ufeff?#")
     bad = pl.concat(
-        [words.filter(misshapen | pl.col("parent").is_null()), other.filter(~comment & unknown)],
+        [words.filter(misshapen | pl.col("parent").is_null()), other.filter(unknown)],
         how="diagonal",
     )
     faults = {}
@@ -198,7 +208,7 @@ def _tree_faults(words: pl.DataFrame, opens: NDArray[np.bool_]) -> dict[int, str
 
 
 def _comments(comments: pl.DataFrame, word: str, pattern: str) -> pl.DataFrame:
-    likely = comments.filter(pl.col("id").str.contains(word, literal=True))
+    likely = comments.select("row", "id").filter(pl.col("id").str.contains(word, literal=True))
     return likely.select("row", value=pl.col("id").str.extract(pattern)).drop_nulls()
 
 
@@ -241,14 +251,18 @@ def _tokens(words: pl.DataFrame) -> pl.DataFrame:
     def given(name: str, otherwise: pl.Expr) -> pl.Expr:
         return pl.when(pl.col(name) == "_").then(otherwise).otherwise(name).alias(name)
 
-    tokens = words.with_columns(
-        given("tag", pl.lit("")),
-        given("features", pl.lit("")),
-        given("lemma", pl.col("form")),
-        head="parent",
+    tokens = (
+        words.drop("id", "deps", "misc", "surplus")
+        .rechunk()
+        .with_columns(
+            given("tag", pl.lit("")),
+            given("features", pl.lit("")),
+            given("lemma", pl.col("form")),
+            head="parent",
+        )
     )
     tokens = tokens.with_columns(_plain(tokens["form"]), _plain(tokens["lemma"]).str.to_lowercase())
-    return tokens.select(TOKENS.names()).cast(TOKENS).rechunk()
+    return tokens.select(TOKENS.names()).cast(TOKENS)
 
 
 def _translated(tokens: pl.DataFrame, bounds: Rows) -> pl.DataFrame:
@@ -265,6 +279,8 @@ def _translated(tokens: pl.DataFrame, bounds: Rows) -> pl.DataFrame:
 
 
 def _plain(words: pl.Series) -> pl.Series:
-    wide = words.filter(words.str.len_bytes() != words.str.len_chars()).unique()
-    changes = {word: new for word in wide.to_list() if (new := plain(word) or word) != word}
-    return words.replace(changes) if changes else words
+    rows = (words.str.len_bytes() != words.str.len_chars()).arg_true()
+    wide = words.gather(rows)
+    distinct = wide.unique()
+    forms = pl.Series([plain(word) or word for word in distinct.to_list()], dtype=pl.String)
+    return words.clone().scatter(rows, wide.replace(distinct, forms))

@@ -15,7 +15,7 @@ import loky
 from selpref.errors import InputError, SelprefError
 from selpref.pipeline.work import Job, Tally, run_job
 
-_ONE_THREAD = dict.fromkeys(
+ONE_THREAD = dict.fromkeys(
     [
         "MKL_NUM_THREADS",
         "OMP_NUM_THREADS",
@@ -67,7 +67,7 @@ def local_workers(count: int) -> Iterator[Workers]:
     """A pool of new processes with one thread each. None of them runs the caller's script."""
     lifeline, held = multiprocessing.Pipe(duplex=False)
     pool = loky.ProcessPoolExecutor(
-        count, initializer=_start_worker, initargs=(lifeline,), env=_ONE_THREAD
+        count, initializer=_start_worker, initargs=(lifeline,), env=ONE_THREAD
     )
     with lifeline, held, warnings.catch_warnings():
         warnings.filterwarnings("ignore", "A worker stopped while")  # loky renews one that grows
