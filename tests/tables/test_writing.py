@@ -92,3 +92,17 @@ def test_a_drawn_table_has_no_markup(capsys):
     lines = capsys.readouterr().out.splitlines()
     assert lines[0].split() == ["[b]", "fit"]
     assert lines[2].split() == ["[/red]", ":smile:", "[2J", "0.123"]
+
+
+def test_a_narrow_terminal_breaks_no_word_or_number(capsys, monkeypatch):
+    monkeypatch.setattr("sys.stdout.isatty", lambda: True)
+    monkeypatch.setenv("COLUMNS", "24")
+    monkeypatch.setenv("TERM", "dumb")
+    show(
+        pl.DataFrame(
+            {"data": "ratings.csv", "fit": [-0.5, 1], "note": ["read as another word", ""]}
+        )
+    )
+    lines = [line.split() for line in capsys.readouterr().out.splitlines()]
+    assert lines[:2] == [["data:", "ratings.csv"], ["fit", "note"]]
+    assert lines[3:] == [["-0.500", "read", "as", "another"], ["word"], ["1.000"]]

@@ -3,6 +3,7 @@
 import io
 import os
 import re
+import shutil
 import sys
 from collections.abc import Iterable
 from contextlib import suppress
@@ -19,6 +20,7 @@ from selpref.tables.display import flatten, rounded_rows
 Inputs = Iterable[str | os.PathLike[str] | None]
 
 _TERMINAL_ROWS = 200
+_GAP = 2  # between columns
 _CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f]")  # in a cell, these would steer the terminal
 
 
@@ -66,14 +68,15 @@ def show(
     check_output(format, output, inputs=inputs, overwrite=overwrite)
     if output is not None and str(output) != "-":
         if format == "table":
-            _draw(table, text := io.StringIO())
-            write_file(output, text.getvalue().encode())
+            write_file(output, _drawn(table))
         else:
             write_table(table, output, format=format, like=like)
         return
     try:
-        if format == "table":
+        if format == "table" and sys.stdout.isatty():
             _draw(table, sys.stdout)
+        elif format == "table":
+            sys.stdout.buffer.write(_drawn(table))
         elif format is None and sys.stdout.isatty():
             _draw(table.head(_TERMINAL_ROWS), sys.stdout)
             if table.height > _TERMINAL_ROWS:
@@ -90,22 +93,49 @@ def show(
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
 
 
+def _drawn(table: pl.DataFrame) -> bytes:
+    _draw(table, text := io.StringIO())
+    return text.getvalue().encode()
+
+
 def _draw(table: pl.DataFrame, file: TextIO) -> None:
     from rich import box
+    from rich.cells import cell_len
     from rich.console import Console
     from rich.table import Table
     from rich.text import Text
 
-    def plain(cell: str) -> Text:
-        return Text(_CONTROL.sub(" ", cell))
+    room = shutil.get_terminal_size().columns if file.isatty() else sys.maxsize
+    rows = [table.columns, *rounded_rows(flatten(table))]
+    columns = [[_CONTROL.sub(" ", cell) for cell in cells] for cells in zip(*rows, strict=True)]
+    widths = {i: max(1, *map(cell_len, cells)) for i, cells in enumerate(columns)}
 
-    drawn = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True)
-    for name, dtype in table.schema.items():
-        numeric = dtype.is_numeric()
-        drawn.add_column(plain(name), justify="right" if numeric else "left", overflow="fold")
-    for row in rounded_rows(flatten(table)):
-        drawn.add_row(*map(plain, row))
-    console = Console(file=file, width=None if file.isatty() else sys.maxsize)
+    def excess() -> int:
+        return sum(widths.values()) + _GAP * (len(widths) - 1) - room
+
+    # To fit a terminal: first, a column that says one thing throughout becomes a line above.
+    lines = []
+    for i in sorted(widths, key=lambda i: -widths[i]):
+        name, *cells = columns[i]
+        if excess() > 0 and len(widths) > 1 and len(cells) > 1 and len(set(cells)) == 1:
+            lines += [f"{name}: {cells[0]}"] if cells[0] else []
+            del widths[i]
+    # Then text wraps between words. A word or a number is never broken.
+    slack = {
+        i: widths[i] - max(map(cell_len, " ".join(columns[i]).split()), default=1) for i in widths
+    }
+    while excess() > 0 and any(slack.values()):
+        widest = max(filter(slack.get, slack), key=lambda i: widths[i])
+        widths[widest] -= 1
+        slack[widest] -= 1
+
+    drawn = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, padding=(0, 1, 0, 0))
+    for i, width in widths.items():
+        numeric = table.dtypes[i].is_numeric()
+        drawn.add_column(Text(columns[i][0]), justify="right" if numeric else "left", width=width)
+    for row in range(1, len(rows)):
+        drawn.add_row(*(Text(columns[i][row]) for i in widths))
+    console = Console(file=file, width=sys.maxsize, height=1)
     with console.capture() as capture:
         console.print(drawn)
-    file.writelines(line.rstrip() + "\n" for line in capture.get().splitlines())
+    file.writelines(line.rstrip() + "\n" for line in lines + capture.get().splitlines())
