@@ -23,6 +23,14 @@ CONVERSIONS = {
         "Hay/NN/3/nsubjpass was=be/VBD/3/auxpass cut/VBN/0/ROOT by/IN/3/agent men/NNS/4/pobj",
         "3/nsubj:pass 3/aux:pass 0/root 5/case 3/obl:agent",
     ),
+    "passive taken for a copula": (
+        "Hay/NN/2/nsubj was=be/VBD/0/ROOT cut/VBN/2/acomp by/IN/3/prep men/NNS/4/pobj",
+        "3/nsubj:pass 3/aux:pass 0/root 5/case 3/obl",
+    ),
+    "in order to": (
+        "Eat/VB/0/ROOT in/IN/1/prep order/NN/2/pobj to/TO/5/aux live/VB/3/acl",
+        "0/root 5/mark 2/fixed 5/mark 1/advcl",
+    ),
     "copula": (
         "Tea/NN/2/nsubj is=be/VBZ/0/ROOT not/RB/2/neg hot/JJ/2/acomp",
         "4/nsubj 4/cop 4/advmod 0/root",
@@ -70,6 +78,10 @@ CONVERSIONS = {
     "bare relative taken for a participle": (
         "Pies/NNS/5/nsubj the/DT/3/det cook/NN/5/nsubj baked/VBN/3/acl burnt/VBD/0/ROOT",
         "5/nsubj 3/det 4/nsubj 1/acl:relcl 0/root",
+    ),
+    "bare relative taken for a compound": (
+        "The/DT/3/det pie/NN/3/compound Ann/NNP/4/nsubj baked/VBD/0/ROOT burnt/VBD/4/ccomp",
+        "2/det 5/nsubj 4/nsubj 2/acl:relcl 0/root",
     ),
     "extraposed relative": (
         "Men/NNS/2/nsubj came=come/VBD/0/ROOT who/WP/4/nsubj sang/VBD/2/advcl",

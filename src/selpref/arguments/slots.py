@@ -123,7 +123,8 @@ def _recipients(c: Clauses, phrase: Mask) -> Mask:
         phrase & c.listed("dative_markers")[c.preposition] & c.verb[head] & ~c.has(bare)[head]
     )
     goal = c.listed("places") & c.listed("dative_or_motion")[head]
-    return bare | to & (giving[head] | moving) & ~goal & ~c.listed("times")
+    to &= (giving[head] | moving) & ~goal & ~c.listed("times")
+    return bare | to
 
 
 def _instruments(c: Clauses, subject: Slot, obj: Slot) -> Iterator[Links]:

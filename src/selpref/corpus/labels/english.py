@@ -106,6 +106,9 @@ def _demote_copulas(tree: Tree) -> None:
     copula = be & ~existential & (complement != NONE)
     old = rows_of(copula & ~copula[complement])
     tree.promote(old, complement[old], "cop")
+    passive = (tree.tag("VBN") & tree.has(relation("cop")))[tree.head]
+    relation.set(passive & relation("cop"), "auxpass")
+    relation.set(passive & relation("nsubj"), "nsubjpass")
 
 
 def _tag_function_words(tree: Tree) -> None:

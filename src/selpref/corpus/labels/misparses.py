@@ -25,6 +25,13 @@ def repair_clauses(t: EnglishTree) -> None:
 def _object_relatives(t: EnglishTree) -> None:
     """In "the ladder the painter borrowed was short", the painter is the subject of "borrowed"."""
     relation = t.relation
+    # "the pie Ann baked was good" has no compound
+    orphan = t.tag("VBD", "VBZ") & relation("ccomp", "xcomp") & ~t.has(relation("nsubj"))
+    name = t.tag("NNP") & relation("nsubj") & t.has(relation("det")) & (t.head == t.after)
+    name &= (t.tag("NN", "NNS") & relation("compound"))[t.before] & orphan[t.after[t.after]]
+    modifiers = rows_of(name[t.head] & (t.row < t.head - 1))
+    t.attach(modifiers, t.head[modifiers] - 1)
+    t.attach(rows_of(name) - 1, rows_of(name) + 1, "nsubj")
     inner = rows_of(t.noun & relation("nsubj", "appos", "npadvmod") & t.tag("VBD", "VBN")[t.after])
     verb, link = inner + 1, t.before[t.opening(inner)]
     pronoun = t.tag("WDT", "WP")[link]

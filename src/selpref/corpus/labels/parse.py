@@ -36,7 +36,8 @@ class EnglishTree(Tree):
     def verbless_statements(self) -> Mask:
         """The roots that are nouns although their sentence ends in a full stop."""
         stop = self.first_in_sentence(self.lemma(".") & (self.after == NONE))
-        return np.logical_and(self.relation("ROOT") & self.noun, stop != NONE)
+        stopped: Mask = stop != NONE
+        return self.relation("ROOT") & self.noun & stopped
 
     def retag(self, rows: Rows, tag: str) -> None:
         upos, features = TAGS[tag]
