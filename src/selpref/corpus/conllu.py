@@ -88,11 +88,12 @@ def read_conllu(
     """
     lines, undecoded = _lines(blocks)
     first_rows = np.cumsum([0, *(block.lines() for block in blocks[:-1])])
-    lines = lines.with_columns(token=pl.col("id").cast(pl.Int32, strict=False), row=pl.row_index())
-    other = lines.filter(pl.col("token").is_null())
+    token = lines["id"].cast(pl.Int32, strict=False)
+    lines = lines.with_columns(token=token).with_row_index("row").rechunk()
+    other = lines[token.is_null().arg_true()]
     is_comment = other["id"].str.strip_prefix("\ufeff").str.starts_with("#").fill_null(False)
     comments, other = other.filter(is_comment), other.filter(~is_comment)
-    words = lines.filter(pl.col("token").is_not_null()).with_columns(
+    words = lines[token.is_not_null().arg_true()].with_columns(
         parent=pl.col("head").cast(pl.Int32, strict=False) if trees else pl.lit(0, pl.Int32)
     )
     blank = pl.col("id").fill_null("").str.strip_chars().eq("") & pl.col("form").is_null()
@@ -251,15 +252,11 @@ def _tokens(words: pl.DataFrame) -> pl.DataFrame:
     def given(name: str, otherwise: pl.Expr) -> pl.Expr:
         return pl.when(pl.col(name) == "_").then(otherwise).otherwise(name).alias(name)
 
-    tokens = (
-        words.drop("id", "deps", "misc", "surplus")
-        .rechunk()
-        .with_columns(
-            given("tag", pl.lit("")),
-            given("features", pl.lit("")),
-            given("lemma", pl.col("form")),
-            head="parent",
-        )
+    tokens = words.with_columns(
+        given("tag", pl.lit("")),
+        given("features", pl.lit("")),
+        given("lemma", pl.col("form")),
+        head="parent",
     )
     tokens = tokens.with_columns(_plain(tokens["form"]), _plain(tokens["lemma"]).str.to_lowercase())
     return tokens.select(TOKENS.names()).cast(TOKENS)
