@@ -41,6 +41,13 @@ class WordNet:
         return self._source.table("wordnet_senses")
 
     @cached_property
+    def common_senses(self) -> pl.DataFrame:
+        """The same without the Hunter that is Orion: a name counts only if a lemma has no more."""
+        return self.senses.filter(
+            ~pl.col("capitalised") | pl.col("capitalised").all().over("lemma")
+        )
+
+    @cached_property
     def nouns(self) -> pl.Series:
         """The nouns' lemmas, sorted."""
         return self.senses["lemma"].rle().struct.field("value").alias("lemma")
@@ -49,6 +56,11 @@ class WordNet:
     def verbs(self) -> pl.Series:
         """The verbs' lemmas, sorted."""
         return self._source.table("wordnet_verbs")["lemma"]
+
+    def numbers(self, lemmas: pl.Series) -> pl.Series:
+        """Each lemma's place in `nouns`, or null."""
+        kind = self._source.keep("wordnet nouns", lambda: pl.Enum(self.nouns))
+        return lemmas.cast(kind, strict=False).to_physical()
 
     def synset(self, name: str) -> int:
         """The number of the synset with a name such as `food.n.01`."""

@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 
 from selpref.errors import InputError
 from selpref.scorers.base import Scorer, seen_heads
+from selpref.scorers.frame_elements import FrameElements
 from selpref.scorers.space import Space
 from selpref.store import Store
 
@@ -34,17 +35,25 @@ class Similarity(Scorer):
         divide: Literal["types", "weights"] = "types",
         dimensions: Literal["slots", "words"] = "slots",
         size: int = 2000,
+        heads: Literal["corpus", "framenet"] = "corpus",
     ) -> None:
         super().__init__(store)
         if size < 1:
             raise InputError(f"size is {size}; the space needs at least 1 dimension")
         self.measure, self.weights, self.divide = measure, weights, divide
+        self._framenet = FrameElements.of(store) if heads == "framenet" else None
         self.space = store.keep(
             ("space", size, dimensions), lambda: Space(store, size, plain=dimensions == "words")
         )
 
+    def read_role(self, typed: str) -> str:
+        ordinary = super().read_role
+        return self._framenet.read_role(typed, ordinary) if self._framenet else ordinary(typed)
+
     def seen(self, verbs: pl.Series, role: str) -> pl.DataFrame:
-        """Seen_r(v) for some verbs: `verb`, `head`, `count`."""
+        """Seen_r(v) for some verbs: `verb`, `head`, `count`. Erk (2007) takes it from FrameNet."""
+        if self._framenet:
+            return self._framenet.seen_heads(verbs, role)
         return seen_heads(self.store, verbs, role)
 
     def fit(self, queries: pl.DataFrame) -> pl.DataFrame:

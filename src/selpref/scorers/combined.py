@@ -1,0 +1,79 @@
+"""The back-off of Padó, Padó & Erk (2007), section 5."""
+
+from functools import cached_property
+
+import polars as pl
+
+from selpref.scorers.base import Scorer, seen_heads
+from selpref.scorers.frame_elements import FrameElements
+from selpref.scorers.framenet import FrameNet
+from selpref.scorers.similarity import Similarity
+from selpref.store import Store
+
+_ROLES = ("agent", "patient")
+_COMMON, _VERBS, _HEADS = 1000, 100, 3  # the sample: of the commonest verbs, so many × so many
+
+
+def back_off(fits: pl.DataFrame, sample: pl.DataFrame) -> pl.Series:
+    """`framenet` where `seen`, else `similarity`, each as a z-score by its values in the sample."""
+    z = {
+        name: ((pl.col(name) - sample[name].mean()) / (sample[name].std() or None))
+        for name in ("framenet", "similarity")
+    }
+    return fits.select(fit=pl.coalesce(pl.when("seen").then(z["framenet"]), z["similarity"]))["fit"]
+
+
+class Combined(Scorer):
+    """`framenet` where FrameNet has the verb with the noun in any role, and else `similarity`.
+
+    Both are z-scores. If `similarity` has the mean 2 and deviation 4, a pair that FrameNet lacks
+    and whose similarity is 10 has the fit 2. The paper standardises over the rated items; here a
+    fixed sample of attested pairs stands in, so that no row depends on the others.
+    """
+
+    name = "combined"
+
+    def __init__(self, store: Store) -> None:
+        super().__init__(store)
+        self._framenet, self._similarity = FrameNet(store), Similarity(store)
+
+    def fit(self, queries: pl.DataFrame) -> pl.DataFrame:
+        fits = self.parts(queries)
+        fit = back_off(fits, self.sample)
+        unscaled = pl.lit("the corpus has too few of FrameNet's verbs to put both on one scale")
+        return fits.select(fit, note=pl.when(fit.is_null()).then(pl.coalesce("note", unscaled)))
+
+    def parts(self, queries: pl.DataFrame) -> pl.DataFrame:
+        """For lemmas: whether the pair is `seen` in FrameNet, `framenet`, `similarity`, `note`."""
+        return self._similarity.fit(queries).select(
+            "note",
+            similarity="fit",
+            framenet=self._framenet.fit(queries)["fit"],
+            seen=self._framenet.has_pairs(queries),
+        )
+
+    @cached_property
+    def sample(self) -> pl.DataFrame:
+        """The `parts` of attested pairs, each as agent and as patient.
+
+        They are made as the paper's rated items were: some verbs, evenly spaced by frequency, with
+        their commonest agents and patients in the corpus and in FrameNet.
+        """
+        framenet = FrameElements.of(self.store)
+        verbs = (
+            self.store.scan("lemmas")
+            .filter(pl.col("upos").is_in(["VERB", "X"]))
+            .filter(pl.col("lemma").is_in(framenet.fillers["verb"].implode()))
+            .sort("count", "lemma", descending=[True, False])
+            .head(_COMMON)
+            .collect()["lemma"]
+        )
+        verbs = verbs.gather_every(max(1, len(verbs) // _VERBS))
+        heads = [seen_heads(self.store, verbs, role) for role in _ROLES]
+        heads += [framenet.seen_heads(verbs, role) for role in _ROLES]
+        commonest = pl.col("count").rank("ordinal", descending=True).over("verb") <= _HEADS
+        pairs = pl.concat(table.filter(commonest).select("verb", noun="head") for table in heads)
+        queries = pairs.unique().join(pl.DataFrame({"role": _ROLES}), how="cross")
+        if queries.is_empty():
+            return pl.DataFrame(schema={"framenet": pl.Float64, "similarity": pl.Float64})
+        return self.parts(queries.sort("verb", "role", "noun"))
