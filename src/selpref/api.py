@@ -5,7 +5,7 @@ Those packages are imported when first needed, so that scoring starts fast.
 
 import os
 from collections.abc import Mapping, Sequence
-from typing import Any, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar, cast
 
 import polars as pl
 
@@ -13,6 +13,10 @@ from selpref.errors import InputError, RowError
 from selpref.scorers import Scorer, open_scorer
 from selpref.scorers.queries import given_columns, query_columns
 from selpref.store import SHIPPED, Store
+
+if TYPE_CHECKING:
+    from selpref.scorers.framenet import FrameNet
+    from selpref.scorers.resnik import Resnik
 
 Table = TypeVar("Table")  # a Polars or pandas DataFrame; the result is of the same kind
 StrPath = str | os.PathLike[str]
@@ -87,6 +91,18 @@ class Model:
     ) -> pl.DataFrame:
         """The nouns that fit a role best: `noun`, `fit`, and how often it was seen there."""
         return self.scorer(scorer).fillers(verb, role, top=top, given=given)
+
+    def strength(self, verbs: str | Sequence[str], role: str) -> pl.DataFrame:
+        """Resnik's selectional strength, in bits, of a role of each verb."""
+        return cast("Resnik", self.scorer("resnik")).strength(verbs, role)
+
+    def classes(self, verb: str, role: str, top: int = 10) -> pl.DataFrame:
+        """The WordNet classes that are most associated with a role of a verb."""
+        return cast("Resnik", self.scorer("resnik")).classes(verb, role, top=top)
+
+    def roles(self, verb: str, noun: str, top: int = 10) -> pl.DataFrame:
+        """A noun's likeliest FrameNet roles with a verb, each with the verb's sense."""
+        return cast("FrameNet", self.scorer("framenet")).roles(verb, noun, top=top)
 
     def evaluate(self, ratings: Any, **options: Any) -> pl.DataFrame:
         """Compare scorers with ratings: tables or files. See `selpref.evaluation.evaluate`."""

@@ -58,12 +58,23 @@ def test_offsets_point_into_the_text_as_written():
 @pytest.mark.parametrize(
     "case",
     "drank/VB/drink shot/VBP/shoot saw/VBD/see saw/VB/saw singing/VBG/sing hoped/VBD/hope "
+    "installed/VBD/install controlled/VBD/control "
     "crosses/NNS/cross species/NNS/species clothes/NNS/clothes mice/NNS/mouse hunters/NN/hunter "
     "blogged/VBD/blog blickets/NNS/blicket bigger/JJR/big jones/NNP/jones him/PRP/he".split(),
 )
 def test_lemmas_do_not_trust_the_tag_blindly(stock, case):
     word, tag, lemma = case.split("/")
     assert english_lemmatiser(stock)(word, tag) == lemma
+
+
+def test_a_participle_before_by_is_no_adjective(stock):
+    words = pl.DataFrame({"form": ["drunk", "by", "drunk", "close", "by"], "tag": ["JJ"] * 5})
+    found = english_lemmatiser(stock).annotate(words)
+    assert found["tag", "lemma"].gather([0, 2, 3]).rows() == [
+        ("VBN", "drink"),
+        ("JJ", "drunk"),
+        ("JJ", "close"),
+    ]
 
 
 def untrained(path: Path, labels):

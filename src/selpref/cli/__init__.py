@@ -14,6 +14,8 @@ from selpref.errors import SelprefError
 COMMANDS = {
     "score": "score",
     "fillers": "fillers",
+    "classes": "classes",
+    "roles": "roles",
     "evaluate": "evaluate",
     "pseudo-disambiguate": "evaluate",
     "extract": "extract",

@@ -107,12 +107,7 @@ def raw_tokens(
     first = np.maximum.accumulate(rows * opens)
     word = pl.col("form").str.to_lowercase()
     if lemmatiser:
-        words = words.with_columns(word=word, upos=pl.lit(""), features=pl.lit(""))
-        pairs = words.select("word", "tag").unique()
-        lemmas = pairs.with_columns(lemma=pl.Series([lemmatiser(*row) for row in pairs.rows()]))
-        words = words.drop("lemma", strict=False).join(
-            lemmas, on=["word", "tag"], maintain_order="left"
-        )
+        words = lemmatiser.annotate(words).with_columns(upos=pl.lit(""), features=pl.lit(""))
     return (
         words.with_columns(
             sentence=np.cumsum(opens),

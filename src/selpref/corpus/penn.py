@@ -3,6 +3,8 @@
 import re
 from collections.abc import Collection, Iterator, Mapping, Sequence
 
+import polars as pl
+
 _PUNCTUATION = ("''", "``", ",", ".", ":", "-LRB-", "-RRB-", "HYPH", "NFP")
 # tag: (UPOS, features)
 TAGS = dict.fromkeys(_PUNCTUATION, ("PUNCT", "")) | {
@@ -101,7 +103,30 @@ class Lemmatiser:
             return _guess(word, word_class)
         return lemma or word
 
+    def annotate(self, words: pl.DataFrame) -> pl.DataFrame:
+        """Add `lemma` to words with a `form` and a `tag`, looking at each distinct pair once.
+
+        An "adjective" before "by" that is a form of a verb ("unnerved by") becomes a participle.
+        """
+        words = words.with_columns(word=pl.col("form").str.to_lowercase())
+        suspect = (pl.col("tag") == "JJ") & (pl.col("word").shift(-1) == "by")
+        participles = [
+            word
+            for word in words.filter(suspect)["word"].unique()
+            if (lemma := self(word, "VBN")) != word and lemma in self._known["verb"]
+        ]
+        passive = suspect & pl.col("word").is_in(participles)
+        words = words.with_columns(tag=pl.when(passive).then(pl.lit("VBN")).otherwise("tag"))
+        pairs = words.select("word", "tag").unique()
+        lemmas = pairs.with_columns(lemma=pl.Series([self(*pair) for pair in pairs.rows()]))
+        joined = words.drop("lemma", strict=False).join(
+            lemmas, on=["word", "tag"], maintain_order="left"
+        )
+        return joined.drop("word")
+
     def _bases(self, word: str, word_class: str) -> Iterator[str]:
+        if word.endswith(("lled", "lling")):  # "install" before the listed "instal"
+            yield word.removesuffix("ed").removesuffix("ing")
         yield from self._irregular[word_class].get(word, ())
         for ending, replacement in _RULES[word_class]:
             if word.endswith(ending) and len(word) > len(ending) + 1 - len(replacement):

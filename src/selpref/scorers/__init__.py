@@ -13,6 +13,12 @@ __all__ = ["SCORERS", "Scorer", "open_scorer"]
 SCORERS = {
     "default": "default.Default",
     "similarity": "similarity.Similarity",
+    "resnik": "resnik.Resnik",
+    "framenet": "framenet.FrameNet",
+    "combined": "combined.Combined",
+    "clusters": "clusters.Clusters",
+    "treecut": "treecut.TreeCut",
+    "clark-weir": "clark_weir.ClarkWeir",
     "frequency": "frequency.Frequency",
 }
 
