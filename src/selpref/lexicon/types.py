@@ -18,6 +18,7 @@ Words = pl.Series | Iterable[str]
 
 KINDS = ("common", "name", "pronoun")
 SHARES = pl.Schema({"word": pl.String, "kind": pl.String, "type": pl.String, "share": pl.Float64})
+_NOUN_BIAS = 5  # "university" is a common noun, though it is more often part of a name
 _OTHER_CASE = 0.02  # the weight of the explorer Cook as a sense of "cook", and the reverse
 
 
@@ -31,6 +32,27 @@ class Types:
     def __init__(self, store: Store, hierarchy: Hierarchy) -> None:
         self.store, self.hierarchy = store, hierarchy
         self.raised = {name: hierarchy.raised(name) for name in hierarchy.parents}
+
+    @property
+    def has_classes(self) -> bool:
+        """False for a model in another language, until the user brings types."""
+        return bool(self.hierarchy.anchors or self.hierarchy.entries)
+
+    def kinds(self, words: pl.Series) -> pl.Series:
+        """The kind of each lemma that a user typed, from how the corpus mostly uses it."""
+        upos = {"NOUN": "common", "PROPN": "name", "PRON": "pronoun"}
+        weight = pl.col("count") * pl.when(pl.col("upos") == "NOUN").then(_NOUN_BIAS).otherwise(1)
+        usual = (
+            self.store.scan("lemmas")
+            .filter(pl.col("lemma").is_in(words.unique().implode()), pl.col("upos").is_in(upos))
+            .group_by("lemma")
+            .agg(pl.col("upos").sort_by(weight, "upos").last().replace(upos))
+            .collect()
+        )
+        listed = dict(reversed(self.hierarchy.entries.keys()))
+        pronouns = {word: kind for word, kind in listed.items() if kind == "pronoun"}
+        kinds = listed | dict(usual.rows()) | pronouns
+        return words.replace_strict(kinds, default="common", return_dtype=pl.String).alias("kind")
 
     def of(self, word: str, kind: str = "common") -> dict[str, float]:
         """A word's lowest types, each with its share of the word's uses, largest first."""

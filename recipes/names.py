@@ -1,0 +1,189 @@
+"""Derive the table of names, which types them with no named-entity recogniser.
+
+A name is known by its last word, which heads it. A classifier learns from the names that WordNet
+or a title marks which contexts go with people, places and organisations, and reads the rest.
+"""
+
+from pathlib import Path
+
+import numpy as np
+import polars as pl
+
+from selpref.lexicon import Types, open_types
+from selpref.store.writer import Draft
+from selpref.wordnet import WordNet
+
+CLASSES = ("person", "place", "collective", "entity")  # the last is all else
+LEAST = 4  # occurrences of a name
+CONTEXTS = 4000
+TITLES = ["mr", "mr.", "mrs", "mrs.", "miss", "ms.", "dr", "dr."]
+FEMALE = {"his": 0, "himself": 0, "her": 1, "herself": 1}
+
+
+def add_names(draft: Draft, parses: Path) -> None:
+    """Add `names` (word, type, percent, gender) to a draft that has WordNet.
+
+    `parses` is the folder in which `selpref build` kept the parses of the corpus.
+    """
+    schema = {"word": pl.String, "type": pl.String, "percent": pl.UInt8, "gender": pl.String}
+    draft.put_table("names", pl.DataFrame(schema=schema))  # so that WordNet alone answers below
+    types = open_types(draft)
+    parts = [_evidence(file, types) for file in sorted(Path(parses).rglob("*.parquet"))]
+    contexts, cues = (pl.concat(tables) for tables in zip(*parts, strict=True))
+    contexts = contexts.group_by("word", "context").sum()
+    names = _typed(contexts, types).join(_genders(cues.group_by("word").sum()), "word", "left")
+    person = (pl.col("percent") * (pl.col("class") == "person")).sum().over("word") >= 50
+    names = names.with_columns(gender=pl.when(person).then("gender"))
+    unclear = pl.col("type") == "entity"
+    names = names.filter(~unclear, (pl.col("percent") * unclear).sum().over("word") < 60)
+    draft.put_table("names", names.select(list(schema)).cast(schema).sort("word", "type"), level=19)
+
+
+def _evidence(file: Path, types: Types) -> tuple[pl.DataFrame, pl.DataFrame]:
+    """The contexts of the names in a parse, and the cues to their gender."""
+    word, relation = pl.col("word"), pl.col("relation")
+    tokens = (
+        pl.read_parquet(file, columns=["sentence", "token", "form", "tag", "head", "relation"])
+        .with_columns(
+            word=pl.col("form").str.to_lowercase(), name=pl.col("tag").str.starts_with("NNP")
+        )
+        .with_row_index("row")
+    )
+    head = pl.col("row").cast(pl.Int64) + (pl.col("head") - pl.col("token")) * (pl.col("head") > 0)
+    continues = pl.col("name").shift() & (relation.shift() == "compound")
+    titled = word.shift().is_in(TITLES)
+    tokens = tokens.with_columns(
+        governor=head,
+        before=word.shift(),
+        after=word.shift(-1),
+        titled=titled,
+        article=pl.col("row").is_in(head.filter(relation == "det").cast(pl.UInt32).implode()),
+        later=titled | continues & ~word.shift().is_in(list(types.hierarchy.genders)),
+    )
+    names = tokens.filter("name", word.str.contains(r"^\p{L}[\p{L}.'-]+$"))
+    governor = tokens["word"].gather(names["governor"])
+    contexts = (
+        names.with_columns(governor=governor)
+        .filter(relation != "compound")
+        .select(
+            "word",
+            slot=relation,
+            governor=relation + " " + pl.col("governor"),
+            before="< " + pl.when("titled").then(pl.lit("title")).otherwise("before"),
+            after="> " + pl.col("after"),
+            article=pl.when("article").then(pl.lit("article")).otherwise(pl.lit("bare")),
+            later=pl.when("later").then(pl.lit("later")).otherwise(pl.lit("first")),
+        )
+        .unpivot(index="word", value_name="context")
+        .drop_nulls()
+        .group_by("word", "context")
+        .agg(count=pl.len().cast(pl.Int64))
+    )
+    # "Ann Lee lost her keys": the first possessive or reflexive after a subject, with no name in between.
+    own = (pl.col("tag") == "PRP$") | word.str.ends_with("self")
+    marked = tokens.filter(pl.col("name") | relation.str.starts_with("nsubj") | own)
+    cue = word.shift(-1).replace_strict(FEMALE, default=None, return_dtype=pl.Int64)
+    subject = relation.str.starts_with("nsubj") & (
+        pl.col("sentence").shift(-1) == pl.col("sentence")
+    )
+    marked = marked.with_columns(cue=pl.when(subject).then(cue)).with_columns(
+        cue=pl.when(relation == "compound").then(pl.col("cue").shift(-1)).otherwise("cue")
+    )
+    cues = (
+        marked.filter("name")
+        .group_by("word")
+        .agg(
+            seen=pl.len(),
+            later=pl.col("later").sum(),
+            cues=pl.col("cue").count(),
+            female=pl.col("cue").sum(),
+        )
+    )
+    return contexts, cues
+
+
+def _genders(cues: pl.DataFrame) -> pl.DataFrame:
+    """The gender of first names. A surname has none, whoever bears it in the corpus."""
+    female = (pl.col("female") + 0.5) / (pl.col("cues") + 1)
+    gender = pl.when(female >= 0.8).then(pl.lit("female")).when(female <= 0.17).then(pl.lit("male"))
+    return cues.filter(3 * pl.col("later") < pl.col("seen")).select("word", gender=gender)
+
+
+def _typed(contexts: pl.DataFrame, types: Types) -> pl.DataFrame:
+    """Each name's `type`, `class` and `percent`: the classifier's view times WordNet's."""
+    count, share = pl.col("count"), pl.col("share")
+    words = (
+        contexts.group_by("word")
+        .agg(
+            seen=(count * pl.col("context").is_in(["first", "later"])).sum(),
+            bare=(count * (pl.col("context") == "bare")).sum(),
+            titled=(count * (pl.col("context") == "< title")).sum(),
+        )
+        .filter(pl.col("seen") >= LEAST)
+        .sort("word")
+        .with_row_index("row")
+    )
+    hierarchy = types.hierarchy
+    classes = {
+        name: next((c for c in hierarchy.above(name) if c in CLASSES), "entity")
+        for name in hierarchy.parents
+    } | {"spirit": "person"}
+    listed = types.shares(words.with_columns(kind=pl.lit("name"))).with_columns(
+        pl.col("type").replace_strict(classes).alias("class")
+    )
+    clear = listed.group_by("word", "class").agg(share.sum()).filter(share > 0.9)
+    # Rose and Wood are no flower and no timber: a common noun is trusted only after an article.
+    senses = WordNet.of(types.store).senses
+    proper = pl.col("word").is_in(senses.filter("capitalised")["lemma"].implode())
+    trusted = words.filter(proper | (pl.col("bare") < 0.6 * pl.col("seen")))
+    clear = clear.join(trusted, "word", "semi")
+    titled = (pl.col("titled") >= 3) & (5 * pl.col("titled") >= pl.col("seen"))
+    labels = words.join(clear, "word", "left", maintain_order="left").select(
+        pl.when(titled).then(pl.lit("person")).otherwise("class")
+    )
+    chances = _classify(contexts, words, labels.to_series())
+    # Each class is open to each name; WordNet's senses share out a class and add to its weight.
+    bare = chances.select("word", "class", type="class", share=pl.lit(0.0))
+    rows = pl.concat([listed.select(bare.columns), bare.join(listed, ["word", "class"], "anti")])
+    total = share.sum().over("word", "class")
+    support = total * pl.when(pl.col("word").is_in(trusted["word"].implode())).then(1).otherwise(
+        0.1
+    )
+    weight = pl.col("chance") * (0.3 + support) * (share / total).fill_nan(1.0)
+    # That one Smith was an economist says nothing of the next.
+    person = (pl.col("class") == "person") & (pl.col("type") != "spirit")
+    return (
+        rows.join(chances, ["word", "class"])
+        .with_columns(weight=weight, type=pl.when(person).then("class").otherwise("type"))
+        .group_by("word", "class", "type")
+        .agg(pl.col("weight").sum())
+        .with_columns(
+            percent=(10 * pl.col("weight") / pl.col("weight").sum().over("word")).round() * 10
+        )
+        .filter(pl.col("percent") >= pl.col("percent").max().over("word").clip(upper_bound=20))
+    )
+
+
+def _classify(contexts: pl.DataFrame, words: pl.DataFrame, labels: pl.Series) -> pl.DataFrame:
+    """Each `word` and `class` with its `chance`, by logistic regression on the contexts."""
+    from scipy.sparse import csr_array
+    from sklearn.linear_model import LogisticRegression
+
+    cells = contexts.join(words, "word")
+    spread = cells.group_by("context").len().sort("len", "context", descending=True).head(CONTEXTS)
+    cells = cells.join(spread.with_row_index("column"), "context").sort("row", "column")
+    values = (cells["count"] / cells["seen"]).sqrt()
+    matrix = csr_array(
+        (
+            values.to_numpy(),
+            (cells["row"].to_numpy().astype(np.int32), cells["column"].to_numpy().astype(np.int32)),
+        ),
+        shape=(words.height, spread.height),
+    )
+    known = labels.is_not_null().arg_true().to_numpy()
+    weights = np.log(words["seen"].to_numpy()[known])
+    model = LogisticRegression(max_iter=300).fit(matrix[known], labels[known], weights)
+    chances = pl.DataFrame(model.predict_proba(matrix), schema=list(model.classes_), orient="row")
+    return chances.with_columns(words["word"]).unpivot(
+        index="word", variable_name="class", value_name="chance"
+    )

@@ -1,0 +1,135 @@
+"""Give each filler of a frame one semantic type."""
+
+from collections.abc import Sequence
+
+import polars as pl
+
+from selpref.lexicon.types import Types
+
+LEAST_SHARE = 0.15  # of a word's uses; a rarer type is never given to it
+_PLACE = ["verb", "pos", "slot", "option"]
+# A pruned model writes `<food>` for a word that it dropped, and `fish<meat>` where the slot chose
+# another type than the word's likeliest.
+_STORED = r"<(\w+)>$"
+
+
+def is_pruned(types: Types) -> bool:
+    """Whether the model's rare frames have types in place of words."""
+    return "frames" in types.store.manifest["pruning"]
+
+
+def candidates(types: Types, pairs: pl.DataFrame, *, guess: bool = True) -> pl.DataFrame:
+    """What each `word` and `kind` may be: `super`, its likeliest lowest `type`, and `share`.
+
+    Every word has a row, and its likeliest comes first. Without `guess`, a name that no lexicon
+    lists is `unknown`.
+    """
+    pairs = pairs.select("word", "kind").unique()
+    found = types.shares(pairs)
+    missing = pairs.join(found, on=["word", "kind"], how="anti")
+    names = (guess and types.hierarchy.unlisted_names) or ["unknown"]
+    shares = [1 / rank for rank in range(1, len(names) + 1)]
+    guesses = pl.DataFrame({"type": names, "share": [share / sum(shares) for share in shares]})
+    kind, share = pl.col("kind"), pl.col("share")
+    untyped = pl.when(kind.is_in(["clause", "adjective"])).then(kind).otherwise(pl.lit("unknown"))
+    return (
+        pl.concat(
+            [
+                found,
+                missing.filter(kind == "name").join(
+                    guesses, how="cross", maintain_order="left_right"
+                ),
+                missing.filter(kind != "name").with_columns(type=untyped, share=1.0),
+            ]
+        )
+        .with_columns(super=pl.col("type").replace_strict(types.raised, return_dtype=pl.String))
+        .group_by("word", "kind", "super")
+        .agg(pl.col("type").first(), share.sum().round(9))
+        .filter(share >= share.max().over("word", "kind").clip(upper_bound=LEAST_SHARE))
+        .sort("share", "super", descending=[True, False])
+    )
+
+
+def likeliest(options: pl.DataFrame) -> pl.DataFrame:
+    """Of `candidates`, each word's `type` out of context."""
+    return options.unique(["word", "kind"], keep="first").select("word", "kind", "type")
+
+
+def choose(options: pl.DataFrame, cells: pl.DataFrame) -> pl.DataFrame:
+    """Add the `type` of each word in a slot, from its `candidates`.
+
+    A type's share of the word is weighed by its support among the slot's other fillers, so a
+    chicken is food after "eat" and an animal after "feed".
+    """
+    own = pl.col("share") * pl.col("count").sqrt()
+    support = own.sum().over(*_PLACE, "super") - own + 1
+    keys = [*_PLACE, "word", "kind"]
+    scored = cells.join(options, on=["word", "kind"]).with_columns(
+        score=(pl.col("share") * support).round(6)
+    )
+    best = scored.filter(pl.col("score") == pl.col("score").max().over(keys))
+    return best.group_by(keys).agg(pl.col("type").min(), pl.col("count").first())
+
+
+def type_frames(types: Types, frames: pl.DataFrame, slots: Sequence[str]) -> pl.DataFrame:
+    """Add the lowest `<slot>_type` to rows of the `frames` counts, which hold whole verbs.
+
+    A word that pruning dropped becomes null, and keeps its kind, option and type.
+    """
+    keys = [*_PLACE, "word", "kind"]
+    columns = {
+        slot: ["verb", "pos", pl.lit(slot), f"{slot}_option", slot, f"{slot}_kind"]
+        for slot in slots
+    }
+    cells = pl.concat(
+        frames.lazy()
+        .drop_nulls(slot)
+        .group_by(**dict(zip(keys, columns[slot], strict=True)))
+        .agg(pl.col("count").sum())
+        for slot in slots
+    ).collect()
+    pruned = is_pruned(types)
+    typed = _stored(types, cells) if pruned else choose(candidates(types, cells), cells)
+    result = frames.lazy()
+    for slot in slots:
+        names = {"option": f"{slot}_option", "word": slot, "kind": f"{slot}_kind"}
+        own = typed.lazy().filter(pl.col("slot") == slot).drop("slot", "count")
+        result = result.join(
+            own.rename(names | {"type": f"{slot}_type"}),
+            on=["verb", "pos", *names.values()],
+            how="left",
+        )
+        if pruned:
+            result = result.with_columns(_word(pl.col(slot)))
+    return result.collect()
+
+
+def word_frames(types: Types, frames: pl.DataFrame, slots: Sequence[str]) -> pl.DataFrame:
+    """Like `type_frames`, with each word as its own type. A dropped word shows as `<food>`."""
+    words = {slot: pl.col(slot) for slot in slots}
+    if is_pruned(types):
+        words = {slot: pl.coalesce(_word(cell), cell) for slot, cell in words.items()}
+    return frames.with_columns(word.alias(f"{slot}_type") for slot, word in words.items())
+
+
+def _word(cell: pl.Expr) -> pl.Expr:
+    return pl.when(cell.str.ends_with(">")).then(cell.str.extract("^(.+)<")).otherwise(cell)
+
+
+def _stored(types: Types, cells: pl.DataFrame) -> pl.DataFrame:
+    """The types in a pruned model. A stored type holds unless the user's lexicon rules it out."""
+    words = cells.select("kind", cell="word").unique()
+    words = words.with_columns(
+        word=_word(pl.col("cell")), stored=pl.col("cell").str.extract(_STORED)
+    )
+    ours = {name: types.translate(name) for name in words["stored"].drop_nulls().unique()}
+    options = candidates(types, words.drop_nulls("word"))
+    words = (
+        words.with_columns(pl.col("stored").replace(ours))
+        .with_columns(super=pl.col("stored").replace(types.raised))
+        .join(options.drop("type"), on=["word", "kind", "super"], how="left")
+        .join(likeliest(options), on=["word", "kind"], how="left")
+    )
+    holds = pl.col("word").is_null() | pl.col("share").is_not_null()
+    typed = words.select("kind", word="cell", type=pl.when(holds).then("stored").otherwise("type"))
+    return cells.join(typed, on=["word", "kind"])

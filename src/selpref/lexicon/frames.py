@@ -1,0 +1,241 @@
+"""Whole slot frames, with their counts and maximum-likelihood preferences."""
+
+from collections.abc import Iterator, Sequence
+from difflib import get_close_matches
+
+import polars as pl
+
+from selpref.errors import InputError, ModelError
+from selpref.lexicon.fillers import candidates, choose, is_pruned, type_frames, word_frames
+from selpref.lexicon.notation import frame_notation
+from selpref.lexicon.types import Types, open_types
+from selpref.schemas import FRAME_SLOTS
+from selpref.scorers.roles import canonical_role
+from selpref.store import Store
+from selpref.store.lookup import Vocabulary
+
+OPTIONS = [f"{slot}_option" for slot in FRAME_SLOTS]
+FRAMES = pl.Schema(
+    {
+        "frame": pl.String(),
+        **dict.fromkeys(FRAME_SLOTS, pl.String()),
+        "count": pl.Int64(),
+        "share": pl.Float64(),
+        "fillers": pl.String(),
+        "verb": pl.String(),
+        "pos": pl.String(),
+        **dict.fromkeys(OPTIONS, pl.String()),
+    }
+)
+
+_POS = {"verb": "VERB", "noun": "NOUN", "adjective": "ADJ", "adj": "ADJ"}
+_ROLE_SLOTS = {"agent": "subj", "patient": "obj", "recipient": "iobj"}
+_TYPICAL = 3
+_VERB_BIAS = 30  # "hand" is listed as a verb, and "cup" as a noun
+_BATCH = 400_000  # rows of counts that are typed at a time
+
+
+def list_frames(
+    types: Types,
+    words: str | Sequence[str] | None = None,
+    *,
+    pos: str | None = None,
+    word_based: bool = False,
+    slots: Sequence[str] | None = None,
+    filled: Sequence[str] = (),
+    min_count: int = 1,
+    top: int | None = None,
+) -> pl.DataFrame:
+    """The `FRAMES` of some words as typed, or of all; for each word, the commonest first.
+
+    A frame's `share` is its count over that of all the word's frames that have the slots in
+    `filled`; `min_count` and `top` only hide rows. Frames that differ outside `slots` are added
+    up. With no `pos`, a word is taken as a verb unless it hardly is one, and all means verbs.
+    """
+    if min_count < 1 or (top is not None and top < 1):
+        raise InputError(f"{'min_count' if min_count < 1 else 'top'} must be 1 or more")
+    shown, needed = _slots(slots or FRAME_SLOTS), _slots(filled)
+    word_based = word_based or not types.has_classes
+    parts = [FRAMES.to_frame()]
+    for tag, verbs in _predicates(types.store, words, pos):
+        for counts in frame_counts(types.store, verbs, tag, _slots([*shown, *needed])):
+            typed = (word_frames if word_based else type_frames)(types, counts, shown)
+            typed = typed.drop_nulls([f"{slot}_option" for slot in needed])
+            if not word_based:
+                typed = typed.with_columns(pl.col(f"{s}_type").replace(types.raised) for s in shown)
+            frames = _add_up(typed, shown).filter(pl.col("count") >= min_count)
+            if top is not None:
+                frames = frames.filter(pl.int_range(pl.len()).over("verb") < top)
+            if not word_based:
+                frames = _with_fillers(types, frames, typed, shown)
+            parts.append(frames.rename({f"{slot}_type": slot for slot in shown}))
+    table = pl.concat(parts, how="diagonal")
+    return table.with_columns(frame=frame_notation(shown)).select(FRAMES.names())
+
+
+def caveats(types: Types, *, word_based: bool = False) -> Iterator[str]:
+    """What a user should know about the frames that these types give."""
+    store = types.store
+    if not types.has_classes and not word_based:
+        yield f"There are no types for the language {store.language!r}, so frames hold words."
+    if is_pruned(types) and (word_based or types.hierarchy != open_types(store).hierarchy):
+        yield (
+            "This model keeps only the types of the words in rare frames; "
+            + ("they show as <type>." if word_based else "those are mapped to yours.")
+        )
+    phrases = sorted({word for word, _ in types.hierarchy.entries if "_" in word})
+    if phrases and not word_based and not store.manifest["settings"].get("multiwords"):
+        yield (
+            f"Multiwords such as {phrases[0].replace('_', ' ')!r} were counted by their head word; "
+            "to count them whole, build a model with --multiwords."
+        )
+
+
+def scan_frames(store: Store) -> pl.LazyFrame:
+    """The `frames` counts."""
+    if not store.parsed:
+        raise ModelError(f"the model {store.path} was built with --unparsed, so it has no frames")
+    return store.scan("frames")
+
+
+def frame_counts(
+    store: Store, verbs: Sequence[str] | None, pos: str, slots: Sequence[str]
+) -> Iterator[pl.DataFrame]:
+    """Some slots of the `frames` counts of some predicates, or of all, in batches of whole ones."""
+    frames = scan_frames(store).filter(pl.col("pos") == pos)
+    if verbs is not None:
+        frames = frames.filter(pl.col("verb").is_in(list(verbs)))
+    sizes = frames.group_by("verb").len().sort("verb").collect()
+    batches = sizes.group_by(batch=pl.col("len").cum_sum() // _BATCH, maintain_order=True)
+    columns = [slot + part for slot in slots for part in ("", "_kind", "_option")]
+    for _, first, last in batches.agg(pl.first("verb"), last=pl.last("verb")).rows():
+        batch = frames.filter(pl.col("verb").is_between(pl.lit(first), pl.lit(last)))
+        yield batch.group_by("verb", "pos", *columns).agg(pl.col("count").sum()).collect()
+
+
+def _slots(typed: Sequence[str]) -> list[str]:
+    """The slots that a user names, in the frames' own order."""
+    named = set()
+    for name in [typed] if isinstance(typed, str) else typed:
+        try:
+            slot = "pp" if name.strip().lower() == "pp" else canonical_role(name)
+        except InputError:
+            slot = name
+        if (slot := _ROLE_SLOTS.get(slot, slot)) not in FRAME_SLOTS:
+            raise InputError(f"a frame has no slot {name!r}; use {', '.join(FRAME_SLOTS)}")
+        named.add(slot)
+    return [slot for slot in FRAME_SLOTS if slot in named]
+
+
+def _predicates(
+    store: Store, words: str | Sequence[str] | None, pos: str | None
+) -> Iterator[tuple[str, list[str] | None]]:
+    """The parts of speech and lemmas that a user asks for."""
+    if pos is not None and pos.lower() not in (*_POS, "all"):
+        raise InputError(f"the part of speech is {pos!r}; use verb, noun, adjective or all")
+    one = _POS.get((pos or "").lower())
+    tags = [one] if one else ["VERB", "NOUN", "ADJ"]
+    if words is None:
+        yield from ((tag, None) for tag in (tags if pos else tags[:1]))
+        return
+    vocabulary = store.keep("frames vocabulary", lambda: Vocabulary(store))
+    for word in dict.fromkeys([words] if isinstance(words, str) else words):
+        if not (found := sorted(_readings(store, vocabulary, word, tags), reverse=True)):
+            known = store.scan("frames").filter(pl.col("pos") == tags[0], pl.col("count") > 1)
+            close = get_close_matches(word, known.select("verb").unique().collect()["verb"], 1, 0.8)
+            hint = f"; did you mean {close[0]!r}?" if close else ""
+            raise InputError(
+                f"the model has no {f'{pos} ' if one else ''}frames for {word!r}{hint}"
+            )
+        yield from ((tag, [lemma]) for _, tag, lemma in (found if pos else found[:1]))
+
+
+def _readings(
+    store: Store, vocabulary: Vocabulary, word: str, tags: Sequence[str]
+) -> Iterator[tuple[int, str, str]]:
+    """Each part of speech in which a typed word has frames, with its weight and lemma."""
+    typed = pl.Series([word])
+    for tag in tags:
+        read = vocabulary.verbs if tag == "VERB" else vocabulary.nouns
+        lemma = read(typed, "amod" if tag == "ADJ" else "")["word"].item() or ""
+        rows = scan_frames(store).filter(pl.col("verb") == lemma, pl.col("pos") == tag)
+        if count := rows.select(pl.sum("count")).collect().item():
+            yield count * (_VERB_BIAS if tag == "VERB" else 1), tag, lemma
+
+
+def _keys(slots: Sequence[str]) -> list[str]:
+    return ["verb", "pos", *(slot + part for slot in slots for part in ("_type", "_option"))]
+
+
+def _add_up(typed: pl.DataFrame, slots: Sequence[str]) -> pl.DataFrame:
+    count, keys = pl.col("count"), _keys(slots)
+    return (
+        typed.group_by(keys)
+        .agg(count.sum())
+        .with_columns(share=count / count.sum().over("verb"))
+        .sort("verb", -count, *keys[2:])
+    )
+
+
+def _with_fillers(
+    types: Types, frames: pl.DataFrame, typed: pl.DataFrame, slots: Sequence[str]
+) -> pl.DataFrame:
+    """Add each frame's typical `fillers`: its commonest words, nouns before names and pronouns."""
+    keys = _keys(slots)
+    frames = frames.with_row_index("row")
+    members = typed.join(frames.select("row", *keys), on=keys, nulls_equal=True).lazy()
+    words = [
+        members.drop_nulls(slot)
+        .group_by("row", slot=pl.lit(slot), word=slot, kind=f"{slot}_kind")
+        .agg(pl.col("count").sum(), borrowed=pl.lit(False))
+        for slot in slots
+    ]
+    if is_pruned(types) and frames.height:
+        others = _slot_fillers(types, frames["verb"].unique(), frames["pos"][0]).lazy()
+        for slot in slots:
+            name = (
+                pl.when(pl.col("pp_option") == "using")
+                .then("pp_option")
+                .otherwise("pp:" + pl.col("pp_option"))
+            )
+            asked = frames.lazy().select(
+                "row", "verb", slot=name if slot == "pp" else pl.lit(slot), type=f"{slot}_type"
+            )
+            words.append(
+                asked.join(others, on=["verb", "slot", "type"]).select(
+                    "row", pl.lit(slot).alias("slot"), "word", "kind", "count", borrowed=True
+                )
+            )
+    rank = pl.col("kind").replace_strict({"name": 1, "pronoun": 2}, default=0)
+    listed = (
+        pl.concat(words)
+        .sort(pl.col("slot").cast(pl.Enum(slots)), rank, "borrowed", -pl.col("count"), "word")
+        .unique(["row", "slot", "word"], keep="first", maintain_order=True)
+        .filter(pl.int_range(pl.len()).over("row", "slot") < _TYPICAL)
+        .group_by("row", "slot", maintain_order=True)
+        .agg(pl.col("word").str.join(", "))
+        .group_by("row")
+        .agg(fillers=pl.format("{}: {}", "slot", "word").str.join("; "))
+    )
+    return frames.join(listed.collect(), on="row", how="left", maintain_order="left").drop("row")
+
+
+def _slot_fillers(types: Types, verbs: pl.Series, pos: str) -> pl.DataFrame:
+    """The commonest words of each type in each slot, for the frames whose own were pruned."""
+    cells = (
+        types.store.scan("triples")
+        .filter(
+            pl.col("verb").is_between(pl.lit(verbs.min()), pl.lit(verbs.max())),
+            pl.col("pos") == pos,
+            pl.col("kind").is_in(["common", "clause", "adjective"]),
+        )
+        .select("verb", "pos", "slot", "kind", "count", word="head", option=pl.lit(""))
+        .collect()
+    )
+    return (
+        choose(candidates(types, cells), cells)
+        .with_columns(pl.col("type").replace(types.raised))
+        .sort(-pl.col("count"), "word")
+        .group_by("verb", "slot", "type")
+        .head(_TYPICAL)
+    )

@@ -1,0 +1,179 @@
+"""The slot frames of Bernth & McCord (2003), as a scorer."""
+
+from collections.abc import Sequence
+from functools import cached_property
+from typing import Literal
+
+import polars as pl
+
+from selpref.lexicon import open_types
+from selpref.lexicon.fillers import candidates, type_frames, word_frames
+from selpref.lexicon.frames import frame_counts
+from selpref.lexicon.hierarchy import ROOT
+from selpref.scorers.base import FITS, Scorer
+from selpref.scorers.queries import GIVEN
+from selpref.scorers.roles import slots_of
+from selpref.store import Store
+from selpref.store.lookup import Vocabulary
+from selpref.wordnet import WordNet
+
+PRIOR = 3  # the frames that the less specific estimate counts for
+
+
+class Frames(Scorer):
+    """The share of a verb's frames with the role filled that have the noun's super type there.
+
+    If "eat" has 10 objects and 7 are food, bread fits at .7. Given nouns narrow the frames, first
+    to those with their super types and then to those with their lowest types:
+
+        p ← (frames that match and have the noun's type + 3p) / (frames that match + 3)
+
+    If 2 of those frames have an animal as subject and neither has food, p becomes .42.
+    """
+
+    name = "frames"
+    uses_given = True
+
+    def __init__(
+        self,
+        store: Store,
+        *,
+        classes: Literal["types", "words"] = "types",
+        types: str = "",
+        lexicon: str = "",
+    ) -> None:
+        super().__init__(store)
+        self.types = open_types(store, types=types or None, lexicon=lexicon or None)
+        self.word_based = classes == "words" or not self.types.has_classes
+
+    @cached_property
+    def vocabulary(self) -> Vocabulary:
+        hierarchy = self.types.hierarchy
+        nouns = pl.Series([word for word, _ in hierarchy.entries], dtype=pl.String)
+        if hierarchy.anchors and not self.word_based:
+            nouns = pl.concat([nouns, WordNet.of(self.store).nouns])
+        return Vocabulary(self.store, extra_nouns=nouns)
+
+    def fit(self, queries: pl.DataFrame) -> pl.DataFrame:
+        given = [name for name in queries.columns if name.startswith(GIVEN)]
+        queries = queries.with_row_index("row")
+        parts = []
+        for (role, *there), asked in queries.group_by(
+            "role", *(pl.col(g).is_not_null() for g in given)
+        ):
+            others = [name.removeprefix(GIVEN) for name, on in zip(given, there, strict=True) if on]
+            parts.append(self._fit(asked, str(role), sorted(others)))
+        if not parts:
+            return FITS.to_frame()
+        return pl.concat(parts).sort("row").select(FITS.names())
+
+    def _fit(self, asked: pl.DataFrame, role: str, others: Sequence[str]) -> pl.DataFrame:
+        """Score queries that have the same role, and the same roles given."""
+        roles, notes = {self._slot(role): role}, []
+        for other in others:
+            if roles.setdefault(self._slot(other), other) != other:
+                notes.append(pl.lit(f"the given {other} was not used: a frame has one phrase"))
+        slot, *rest = roles
+        frames = self._frames(asked["verb"].unique().to_list(), roles)
+        for each, name in roles.items():
+            asked = self._typed(asked, "noun" if each == slot else GIVEN + name, frames, each)
+        frames = frames.drop_nulls(f"{slot}_type")
+        match, total = self._counts(asked, frames, [], slot)
+        fits = pl.select(fit=pl.when(total > 0).then(match / total)).to_series()
+        # A given noun with no type matches any frame, so rows go on by which ones have a type.
+        asked = asked.with_columns(fit=fits)
+        parts = []
+        for _, part in asked.group_by(pl.lit(0), *(pl.col(f"{s}_type").is_null() for s in rest)):
+            used = [each for each in rest if not part[f"{each}_type"].has_nulls()]
+            for level in ("super",) * bool(used) + ("type",) * (bool(used) and not self.word_based):
+                match, total = self._counts(part, frames, [f"{s}_{level}" for s in used], slot)
+                part = part.with_columns(fit=(match + PRIOR * pl.col("fit")) / (total + PRIOR))
+            parts.append(part)
+        typed = pl.col(f"{slot}_type").is_not_null()
+        notes += [
+            pl.when(pl.col(f"{each}_type").is_null()).then(
+                pl.format(
+                    "the given '{}' has no semantic type, and was not used", GIVEN + roles[each]
+                )
+            )
+            for each in rest
+        ]
+        what = "'{}'" if self.word_based else "anything of the type {}"
+        why = (
+            pl.when(pl.col("fit").is_null())
+            .then(pl.format("'{}' has no frame with the {} filled", "verb", "role"))
+            .when(~typed)
+            .then(pl.format("'{}' has no semantic type", "noun"))
+            .when(pl.col("fit") == 0)
+            .then(pl.format(f"no frame has {what} there", f"{slot}_super"))
+        )
+        note = pl.concat_str(why, *notes, separator="; ", ignore_nulls=True).replace("", None)
+        return pl.concat(parts).select("row", fit=pl.when(typed).then("fit"), note=note)
+
+    def _slot(self, role: str) -> str:
+        slot = slots_of(role, self.store.language)[0]
+        return "pp" if slot == "using" else slot.partition(":")[0]
+
+    def _frames(self, verbs: list[str], roles: dict[str, str]) -> pl.DataFrame:
+        """The verbs' frames: `verb`, `count`, and each slot's `_type` and `_super`."""
+        slots = list(roles)
+        columns = [f"{slot}_type" for slot in slots]
+        parts = [
+            pl.Schema(
+                {**dict.fromkeys(["verb", *columns], pl.String), "count": pl.Int64}
+            ).to_frame()
+        ]
+        for counts in frame_counts(
+            self.store, verbs, "NOUN" if slots[0] == "amod" else "VERB", slots
+        ):
+            if "pp" in roles:
+                options = [
+                    s.removeprefix("pp:") for s in slots_of(roles["pp"], self.store.language)
+                ]
+                counts = counts.with_columns(pl.when(pl.col("pp_option").is_in(options)).then("pp"))
+            typed = (word_frames if self.word_based else type_frames)(self.types, counts, slots)
+            parts.append(typed.group_by("verb", *columns).agg(pl.col("count").sum()))
+        raised = {} if self.word_based else self.types.raised
+        return pl.concat(parts).with_columns(
+            pl.col(f"{slot}_type").replace(raised).alias(f"{slot}_super") for slot in slots
+        )
+
+    def _typed(
+        self, asked: pl.DataFrame, column: str, frames: pl.DataFrame, slot: str
+    ) -> pl.DataFrame:
+        """Give the words of a column the `_type` and `_super` that the verb's slot favours."""
+        names = {"type": f"{slot}_type", "super": f"{slot}_super"}
+        if self.word_based:
+            return asked.with_columns(pl.col(column).alias(name) for name in names.values())
+        pairs = asked.select("verb", word=column).unique()
+        kinds = pl.lit("adjective") if slot == "amod" else self.types.kinds(pairs["word"])
+        pairs = pairs.with_columns(kind=kinds)
+        options = candidates(self.types, pairs, guess=False).filter(
+            ~pl.col("type").is_in([ROOT, "unknown"])
+        )
+        support = frames.group_by("verb", super=names["super"]).agg(pl.col("count").sum())
+        best = (
+            pairs.join(options, on=["word", "kind"])
+            .join(support, on=["verb", "super"], how="left")
+            .sort(pl.col("share") * (pl.col("count").fill_null(0) + 1), "type")
+            .unique(["verb", "word"], keep="last")
+            .select("verb", pl.col("word").alias(column), *names)
+        )
+        return asked.join(best.rename(names), on=["verb", column], how="left")
+
+    @staticmethod
+    def _counts(
+        asked: pl.DataFrame, frames: pl.DataFrame, given: Sequence[str], slot: str
+    ) -> list[pl.Series]:
+        """For each query, the frames that match `given` and its noun, and those that match `given`."""
+        return [
+            asked.select(keys)
+            .join(
+                frames.group_by(keys).agg(pl.col("count").sum()),
+                keys,
+                "left",
+                maintain_order="left",
+            )["count"]
+            .fill_null(0)
+            for keys in (["verb", *given, f"{slot}_super"], ["verb", *given])
+        ]
