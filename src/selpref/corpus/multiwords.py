@@ -1,8 +1,13 @@
 """Make a user's multiword terms and names single lemmas, so that they are counted whole."""
 
+import os
 from collections.abc import Sequence
 
 import polars as pl
+
+from selpref.corpus.words import plain
+from selpref.errors import InputError
+from selpref.tables import find_column, read_table
 
 
 def join_multiwords(tokens: pl.DataFrame, phrases: Sequence[str]) -> pl.DataFrame:
@@ -34,3 +39,13 @@ def join_multiwords(tokens: pl.DataFrame, phrases: Sequence[str]) -> pl.DataFram
                 phrase = text.replace_strict(wanted, default=None, return_dtype=pl.String)
                 joined = pl.coalesce(pl.when(whole).then(phrase), joined)
     return tokens.with_columns(lemma=joined)
+
+
+def read_multiwords(path: str | os.PathLike[str]) -> tuple[str, ...]:
+    """The entries of several words in a table's `word` column, spelt as lemmas, sorted."""
+    sheet = read_table(path, expect=("word", "type"))
+    column = find_column(sheet.table, "word", required=False)
+    if column is None:
+        raise InputError(f"{path} has no column `word`; put that heading above the multiwords")
+    entries = ("_".join(plain(cell).lower().split()) for cell in sheet.table[column].drop_nulls())
+    return tuple(sorted({entry for entry in entries if "_" in entry or "-" in entry}))
