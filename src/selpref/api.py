@@ -15,6 +15,7 @@ from selpref.scorers.queries import given_columns, query_columns
 from selpref.store import SHIPPED, Store
 
 if TYPE_CHECKING:
+    from selpref.lexicon import Types
     from selpref.scorers.framenet import FrameNet
     from selpref.scorers.resnik import Resnik
 
@@ -91,6 +92,53 @@ class Model:
     ) -> pl.DataFrame:
         """The nouns that fit a role best: `noun`, `fit`, and how often it was seen there."""
         return self.scorer(scorer).fillers(verb, role, top=top, given=given)
+
+    def types(self, **options: Any) -> "Types":
+        """The semantic types of words. Options bring your own: `types`, `lexicon`, `super_types`."""
+        from selpref.lexicon import open_types
+
+        return open_types(self.store, **options)
+
+    def frames(
+        self,
+        words: str | Sequence[str] | None = None,
+        *,
+        types: "Types | None" = None,
+        **options: Any,
+    ) -> pl.DataFrame:
+        """Slot frames: `frame`, types by slot (null if unfilled), `count`, `share`, `fillers`.
+
+        With no word, the whole lexicon. The options are `pos`, `word_based`, `slots`, `filled`,
+        `min_count` and `top`.
+        """
+        from selpref.lexicon.frames import list_frames
+
+        return list_frames(types or self.types(), words, **options)
+
+    def senses(self, verb: str, role: str, noun: str) -> pl.DataFrame:
+        """A noun's WordNet senses in a role, likeliest first: `sense`, `type`, `probability`."""
+        from selpref.lexicon.senses import likeliest_senses
+
+        return likeliest_senses(self.types(), verb, role, noun)
+
+    def guess_type(
+        self,
+        word: str,
+        slots: Sequence[tuple[str, str]] | None = None,
+        *,
+        types: "Types | None" = None,
+    ) -> pl.DataFrame:
+        """A word's likely types, from the (verb, role) slots that it fills here or in the corpus."""
+        from selpref.lexicon.senses import guess_type
+
+        return guess_type(types or self.types(), word, slots)
+
+    def attach(self, verb: str, noun: str, preposition: str, object: str) -> str:
+        """Whether the phrase in "eat pizza with a fork" belongs to the "verb" or the "noun"."""
+        from selpref.lexicon.attachment import COLUMNS, attach
+
+        phrase = pl.DataFrame([(verb, noun, preposition, object)], list(COLUMNS), orient="row")
+        return str(attach(self.types(), phrase)["attachment"].item())
 
     def strength(self, verbs: str | Sequence[str], role: str) -> pl.DataFrame:
         """Resnik's selectional strength, in bits, of a role of each verb."""

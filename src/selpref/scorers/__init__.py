@@ -19,6 +19,7 @@ SCORERS = {
     "clusters": "clusters.Clusters",
     "treecut": "treecut.TreeCut",
     "clark-weir": "clark_weir.ClarkWeir",
+    "frames": "frames.Frames",
     "frequency": "frequency.Frequency",
 }
 
@@ -29,7 +30,8 @@ def open_scorer(store: Store, spec: str = "default") -> Scorer:
 
 
 def _create(store: Store, spec: str) -> Scorer:
-    name, _, settings = (part.strip() for part in spec.lower().partition(":"))
+    name, _, settings = (part.strip() for part in spec.partition(":"))
+    name = name.lower()
     if name not in SCORERS:
         raise InputError(f"unknown scorer {name!r}; use one of {', '.join(SCORERS)}")
     module, class_name = SCORERS[name].rsplit(".", 1)
@@ -39,6 +41,7 @@ def _create(store: Store, spec: str) -> Scorer:
     options = {}
     for setting in filter(None, settings.split(",")):
         option, _, value = (part.strip() for part in setting.partition("="))
+        option = option.lower()
         if option not in types:
             choices = f"its options are {', '.join(types)}" if types else "it has none"
             raise InputError(f"the scorer {name} has no option {option!r}; {choices}")
@@ -48,9 +51,9 @@ def _create(store: Store, spec: str) -> Scorer:
 
 def _value(option: str, value: str, kind: Any) -> Any:
     if get_origin(kind) is Literal:
-        if value not in get_args(kind):
+        if value.lower() not in get_args(kind):
             raise InputError(f"{option} is {value!r}; use one of {', '.join(get_args(kind))}")
-        return value
+        return value.lower()
     try:
         return kind(value)
     except ValueError:
