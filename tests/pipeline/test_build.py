@@ -6,7 +6,7 @@ from pathlib import Path
 import polars as pl
 import pytest
 
-from selpref.corpus.parser import Parser
+from selpref.corpus import parser
 from selpref.errors import InputError, ModelError
 from selpref.pipeline import build, build_model, merge_models, summary, sums, work
 from selpref.schemas import COUNTS
@@ -138,21 +138,21 @@ def test_kept_parses_need_no_second_parse(corpus, tmp_path, content, monkeypatch
     kept = sorted((corpus / "parses").rglob("*.parquet"))
     kept[0].write_bytes(b"cut short")
     assert build_model(corpus, tmp_path / "b", **options).parses_reused == len(kept) - 1
-    monkeypatch.delattr(Parser, "parse_raw")
+    monkeypatch.delattr(parser, "tokenise")
     moved = corpus.rename(tmp_path / "moved")
     build_model(moved, tmp_path / "c", keep_parses=moved / "parses", workers=1)
     assert content(tmp_path / "a") == content(tmp_path / "b") == content(tmp_path / "c")
 
 
 def test_bad_documents_end_the_run_or_are_listed(run, corpus, tmp_path, monkeypatch):
-    parse_raw = Parser.parse_raw
+    tokenise = parser.tokenise
 
-    def fussy(self, passages):
+    def fussy(nlp, passages):
         if passages["text"].str.contains("poison").any():
             raise RuntimeError("it choked")
-        return parse_raw(self, passages)
+        return tokenise(nlp, passages)
 
-    monkeypatch.setattr(Parser, "parse_raw", fussy)
+    monkeypatch.setattr(parser, "tokenise", fussy)
     file = tmp_path / "a.jsonl"
     file.write_bytes(b'{"text": "Dogs bark."}\n{"text": "Some poison."}\n{"text": "Cats purr."}\n')
     with pytest.raises(InputError, match=r"a.jsonl:2: the parser failed .*it choked"):
