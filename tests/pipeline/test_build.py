@@ -43,6 +43,16 @@ def test_unparsed_needs_no_parser(tmp_path, monkeypatch):
     assert ("hunde", "katzen", 1) in store.table("contexts").rows()
 
 
+def test_multiwords_count_whole_and_must_agree_in_a_merge(tmp_path):
+    (tmp_path / "a.txt").write_text("The boy ate two hot dogs.", "utf-8")
+    (tmp_path / "terms.csv").write_text("word\nHot dog\n", "utf-8")
+    build_model(tmp_path / "a.txt", tmp_path / "a", multiwords=tmp_path / "terms.csv")
+    assert Store(tmp_path / "a").table("triples").filter(slot="obj")["head"].item() == "hot_dog"
+    build_model(tmp_path / "a.txt", tmp_path / "b")
+    with pytest.raises(ModelError, match="different --multiwords"):
+        merge_models([tmp_path / "a", tmp_path / "b"], tmp_path / "m")
+
+
 def test_a_treebanks_folder_says_its_language(corpus, tmp_path):
     (folder := tmp_path / "treebank").mkdir()
     (corpus / "01.conllu").rename(folder / "nl_own-ud-dev.conllu")

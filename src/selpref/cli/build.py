@@ -52,6 +52,10 @@ def build(
     unparsed: Annotated[
         bool, typer.Option("--unparsed", help="Use word order alone, with no parser.")
     ] = False,
+    multiwords: Annotated[
+        Path | None,
+        typer.Option(metavar="FILE", help="A table whose `word` column has terms to count whole."),
+    ] = None,
     files_from: Annotated[Path | None, _reading("FILE", "A list of paths, one a line.")] = None,
     encoding: Annotated[str | None, _reading("NAME", "Such as cp1252, if not UTF-8.")] = None,
     input_format: Annotated[
@@ -83,6 +87,7 @@ def build(
                 language=language,
                 parser=parser,
                 unparsed=unparsed,
+                multiwords=multiwords,
                 workers=workers,
                 scheduler=scheduler,
                 keep_parses=keep_parses,

@@ -88,7 +88,7 @@ class Reader:
                 raw = sys.stdin.buffer
                 if file.path != STDIN:
                     raw = stack.enter_context(Path(file.path).open("rb", buffering=PIECE))
-                stream = io.BufferedReader(_Unpacked(raw), PIECE)
+                stream: io.BufferedReader = io.BufferedReader(_Unpacked(raw), PIECE)
                 for batch in self._read(stream, file, name):
                     self.position = start + (raw.tell() if file.size else 0)
                     yield batch

@@ -122,7 +122,7 @@ def read_conllu(
     else:
         words = words.with_columns(document=pl.lit(""), sent_id=None, start=0, end=0)
 
-    edges = np.r_[first_rows, lines.height]
+    edges: Rows = np.r_[first_rows, lines.height]
     bounds = np.searchsorted(rows, edges)
     counted = np.r_[0, np.cumsum((words["upos"] != "PUNCT").to_numpy())][bounds]
     marks = np.searchsorted(newdocs["row"].to_numpy(), edges)

@@ -14,6 +14,7 @@ import polars as pl
 from selpref.corpus.batches import Reader
 from selpref.corpus.documents import Reading
 from selpref.corpus.files import Source, Sources, find_files
+from selpref.corpus.multiwords import read_multiwords
 from selpref.corpus.tokens import corpus_language, no_text, parser_for
 from selpref.errors import InputError, ModelError
 from selpref.pipeline.executors import Workers, cluster_workers, local_workers, run_jobs
@@ -37,6 +38,7 @@ def build_model(
     language: str | None = None,
     parser: str | Path | None = None,
     unparsed: bool = False,
+    multiwords: Source | None = None,
     workers: int | None = None,
     scheduler: str | None = None,
     keep_parses: Source | None = None,
@@ -56,8 +58,11 @@ def build_model(
         raise InputError(f"--workers is {workers}; it must be 1 or more")
     if workers and scheduler:
         raise InputError("with --scheduler, the cluster has the workers; leave out --workers")
-    if unparsed and (parser or keep_parses):
-        raise InputError("--unparsed uses no parser; leave out --parser and --keep-parses")
+    if unparsed and (parser or keep_parses or multiwords):
+        raise InputError(
+            "--unparsed uses no parser; leave out --parser, --keep-parses and --multiwords"
+        )
+    phrases = read_multiwords(multiwords) if multiwords else ()
     target = Path(output).expanduser().resolve()
     parses = None if keep_parses is None else Path(keep_parses).expanduser().resolve()
     if parses and parses.is_relative_to(target):
@@ -66,7 +71,8 @@ def build_model(
         folder = Path(parser).expanduser()
         parser = str(folder.resolve() if (folder / "meta.json").exists() else parser)
     reader = Reader(Reading(encoding, text_field, input_format), skip_bad=skip_bad)
-    files = find_files(corpus, exclude=[target, parses or target])
+    kept = parses.glob("[0-9a-f]" * 16) if parses else ()  # a folder for each parser
+    files = find_files(corpus, exclude=[target, *kept])
     summary = Summary(corpus_language(files, language, parser), sum(file.size for file in files))
     summary.skipped, summary.strays = reader.skipped, reader.strays
     report = progress or (lambda _: None)
@@ -78,7 +84,7 @@ def build_model(
             if shard.texts and not unparsed:
                 identity = parser_for(shard.texts[0].file, summary.language, parser).identity
                 summary.parser = identity
-            settings = summary.language, unparsed, skip_bad, parser, identity, rules_key()
+            settings = summary.language, unparsed, phrases, skip_bad, parser, identity, rules_key()
             return Job(shard, *settings, parses, work)
 
         report(summary)
@@ -88,6 +94,8 @@ def build_model(
             raise no_text(files, reader)
         summary.skipped.sort()
         draft.manifest.update(summary.manifest(), settings={"unparsed": unparsed})
+        if phrases:
+            draft.manifest["settings"]["multiwords"] = list(phrases)
 
         summary.stage, summary.position = "Adding up", summary.size
         report(summary)

@@ -32,7 +32,7 @@ class Workers(NamedTuple):
     """An executor, how many jobs it can run just now, and the error for a worker's death."""
 
     executor: Executor
-    count: Callable[[], int]
+    size: Callable[[], int]
     death: type[BaseException]
 
 
@@ -49,7 +49,7 @@ def run_jobs(jobs: Iterable[Job], workers: Workers) -> Iterator[tuple[Job, Tally
         for job in jobs:
             running[workers.executor.submit(run_job, job)] = job
             yield from collect(0)
-            while len(running) > 2 * workers.count():
+            while len(running) > 2 * workers.size():
                 yield from collect(1)  # with a time limit, since a cluster can grow meanwhile
         while running:
             yield from collect(1)

@@ -61,6 +61,11 @@ def _check(stores: Sequence[Store]) -> None:
                 f"only one of {first.path} and {store.path} was built with --unparsed; "
                 "merge models of one kind"
             )
+        if len({tuple(s.manifest["settings"].get("multiwords", ())) for s in (first, store)}) > 1:
+            raise ModelError(
+                f"{first.path} and {store.path} were built with different --multiwords; "
+                "build both with one list"
+            )
         twin = seen.setdefault(store.manifest["checksum"], store)
         if twin is not store and twin.manifest == store.manifest:
             raise ModelError(

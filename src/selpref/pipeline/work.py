@@ -12,6 +12,7 @@ import polars as pl
 
 from selpref.corpus.batches import Text
 from selpref.corpus.conllu import read_conllu
+from selpref.corpus.multiwords import join_multiwords
 from selpref.corpus.parser import finish, load_parser, split_words
 from selpref.errors import InputError, SelprefError
 from selpref.pipeline.counts import count_tokens
@@ -38,6 +39,7 @@ class Job:
     shard: Shard
     language: str
     unparsed: bool
+    multiwords: tuple[str, ...]
     skip_bad: bool
     parser: str | None  # the name to load it by
     identity: str | None  # of the parser, where the shard needs one
@@ -50,8 +52,8 @@ class Job:
         """The folder of the shard's counts. Its name depends on all that its content does."""
         places = [(text.file, text.documents) for text in self.shard.texts]
         places += [(block.file, block.line) for block in self.shard.blocks]
-        settings = self.language, self.unparsed, self.skip_bad, self.identity, self.rules
-        return self.work / digest(self.shard.key, places, settings)
+        settings = self.language, self.unparsed, self.multiwords, self.skip_bad
+        return self.work / digest(self.shard.key, places, settings, self.identity, self.rules)
 
     @property
     def kept(self) -> Path | None:
@@ -112,6 +114,7 @@ def run_job(job: Job) -> Tally:
         sizes = [_size(text, lost) for text in shard.texts]
     sources = [(batch.file, *size) for batch, size in zip(shard.batches, sizes, strict=True)]
     tally = Tally(sources, int((tokens["token"] == 1).sum()), tokens.height, skipped, reused)
+    tokens = join_multiwords(tokens, job.multiwords)
     counts = count_tokens(tokens, job.language, unparsed=job.unparsed) if tokens.height else {}
     _write(counts, tally, job.output)
     return tally
