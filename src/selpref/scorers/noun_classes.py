@@ -33,7 +33,7 @@ class NounClasses:
         self._shares = np.append(shares, 1)
         self._senses = Lists(np.append(nouns, self.nouns), np.arange(len(self._synset)))
 
-        # The file of the top synsets is no kind: food.n.01 is filed there, and belongs in noun.food.
+        # The file of top synsets is no kind: food.n.01 is filed there, but belongs in noun.food.
         named = "noun." + pl.col("name").str.extract("^([^.]+)")
         top = (pl.col("lexname") == "noun.Tops") & named.is_in(pl.col("lexname").unique().implode())
         kinds = synsets.select(pl.when(top).then(named).otherwise("lexname").rank("dense"))
