@@ -145,6 +145,7 @@ def test_a_named_encoding(name, encoding):
     [
         ("a.txt", b"One.\n\nA caf\xe9.", "a.txt, line 3: the byte 0xE9 .* --encoding cp1252"),
         ("a.txt", PLAIN.encode("utf-16"), "a.txt, line 1: .* --encoding utf-16"),
+        ("a.txt", PLAIN * 2 + "\0", "a.txt, line 7: the byte 0x00"),
         ("a.docx", b"PK\x03\x04\0\0", "a.docx is not in a format that can be read"),
         ("a.jsonl", JSONL + '{"text": "cut', "a.jsonl, line 3: this is not JSON"),
         ("a.jsonl", '{"body": "x"}', "line 1: there is no field 'text', only body; .*--text-field"),

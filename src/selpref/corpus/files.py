@@ -40,7 +40,7 @@ _LISTS = (".list", ".lst")
 _PAPERWORK = re.compile(
     r"(?i)(readme|licen[cs]e|copying|contributing)(\.(txt|md|rst))?|stats\.xml|eval\.log"
 )
-_BINARY = re.compile(rb"%PDF-|[^\x00]*\x00")
+_CONTROL = bytes([*range(9), *range(14, 27)])
 _WIDE = (b"\xff\xfe", b"\xfe\xff")  # UTF-16 is text, for all its zero bytes
 
 
@@ -155,7 +155,8 @@ def _is_paperwork(path: Path) -> bool:
 
 def is_binary(head: bytes) -> bool:
     """Whether a file that starts with these bytes is something other than text."""
-    return bool(_BINARY.match(head)) and not head.startswith(_WIDE)
+    controls = len(head) - len(head.translate(None, _CONTROL))
+    return head.startswith(b"%PDF-") or (controls > len(head) / 50 and not head.startswith(_WIDE))
 
 
 @cache
