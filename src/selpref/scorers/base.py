@@ -55,6 +55,10 @@ class Scorer(ABC):
             return seen_heads(self.store, [verb], role)["head"]
         return self.vocabulary.familiar_nouns()
 
+    def counts(self, verbs: pl.Series, role: str) -> pl.DataFrame:
+        """What `fillers` reports as seen: `verb`, `head`, `count`."""
+        return seen_heads(self.store, verbs, role)
+
     def score(self, typed: pl.DataFrame) -> pl.DataFrame:
         """Like `fit`, for words and roles as people type them. Empty cells get a note."""
         queries = read_queries(typed, self.vocabulary, self.read_role, given=self.uses_given)
@@ -87,7 +91,7 @@ class Scorer(ABC):
             reason = fits["note"].drop_nulls().mode().min() or "the model has no nouns"
             raise InputError(f"no {role} of {verb!r} can be scored: {reason!s}")
         best = fits.drop_nulls("fit").sort("fit", "noun", descending=[True, False]).head(top)
-        seen = seen_heads(self.store, [lemma], role).select(pl.col("head").alias("noun"), "count")
+        seen = self.counts(pl.Series([lemma]), role).select("count", noun="head")
         counted = best.join(seen, on="noun", how="left", maintain_order="left")
         return counted.select("noun", "fit", pl.col("count").fill_null(0))
 

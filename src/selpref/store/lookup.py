@@ -131,9 +131,9 @@ class Vocabulary:
 
     def _stems(self, form: str, pos: str) -> Iterator[str]:
         for ending, replacement in self._lists.get(f"{pos.lower()}_endings", ()):
-            if form.endswith(ending) and len(stem := form[: -len(ending)]) > 2:
+            if form.endswith(ending) and len((stem := form[: -len(ending)]) + replacement) > 2:
                 yield stem + replacement
-                if stem[-1] == stem[-2] and not replacement:
+                if not replacement and stem[-1] == stem[-2]:
                     yield stem[:-1]
 
 
