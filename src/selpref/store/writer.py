@@ -17,16 +17,21 @@ from numpy.typing import NDArray
 from selpref.errors import ModelError
 from selpref.store.folder import FORMAT, FORMAT_VERSION, MANIFEST, Store, checksum
 
-_ROW_GROUP = 1 << 16
-
 
 class Draft(Store):
     """A model that is being written. What has been put into it can be read back at once."""
 
-    def put_table(self, name: str, table: pl.DataFrame | pl.LazyFrame, *, level: int = 6) -> None:
+    def put_table(
+        self,
+        name: str,
+        table: pl.DataFrame | pl.LazyFrame,
+        *,
+        level: int = 6,
+        row_group: int = 1 << 16,
+    ) -> None:
         """Store a table, at a Zstandard level. The caller sorts it, so that files repeat."""
         file = self.path / f"{name}.parquet"
-        table.lazy().sink_parquet(file, compression_level=level, row_group_size=_ROW_GROUP)
+        table.lazy().sink_parquet(file, compression_level=level, row_group_size=row_group)
         self._record(file)
 
     def put_array(self, name: str, array: NDArray[Any]) -> None:
