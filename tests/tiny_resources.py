@@ -32,8 +32,8 @@ def _add_wordnet(draft, rows):
         kind = names[ancestors[:2][-1]]  # the root's children are the lexicographer files
         synsets.append((f"{name}.n.01", f"noun.{kind}", False, parents, ancestors))
         for word in words:
-            ranks[word.lower()] += 1
-            senses.append((word.lower(), ranks[word.lower()], number, 0, word.istitle()))
+            ranks[word] += 1
+            senses.append((word, ranks[word], number, 0, False))
     columns = ["name", "lexname", "instance", "parents", "ancestors"]
     draft.put_table("wordnet_synsets", pl.DataFrame(synsets, schema=columns, orient="row"))
     columns = ["lemma", "sense", "synset", "count", "capitalised"]

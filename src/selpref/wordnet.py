@@ -41,13 +41,6 @@ class WordNet:
         return self._source.table("wordnet_senses")
 
     @cached_property
-    def common_senses(self) -> pl.DataFrame:
-        """The same without the Hunter that is Orion: a name counts only if a lemma has no more."""
-        return self.senses.filter(
-            ~pl.col("capitalised") | pl.col("capitalised").all().over("lemma")
-        )
-
-    @cached_property
     def nouns(self) -> pl.Series:
         """The nouns' lemmas, sorted."""
         return self.senses["lemma"].rle().struct.field("value").alias("lemma")

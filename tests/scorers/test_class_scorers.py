@@ -43,8 +43,8 @@ def test_strength_and_classes(fly):
         fly.classes("fly", "patient")
 
 
-def test_resnik_divides_a_count_among_all_classes_but_names(tmp_path):
-    synsets = "thing -, animal thing bat cow, club thing bat, hero thing Bat Zorro"
+def test_resnik_divides_a_count_among_all_classes(tmp_path):
+    synsets = "thing -, animal thing bat cow, club thing bat"
     model = with_resources(tmp_path, "swing obj bat 3, milk obj cow 2", synsets)
     classes = model.classes("swing", "patient").sort("class")
     assert classes["class"].to_list() == ["animal.n.01", "club.n.01", "thing.n.01"]

@@ -28,7 +28,7 @@ def test_enough_classes_give_back_the_counts(tmp_path):
 
     assert fit("eat", "patient", "rice") == pytest.approx(log(30 / 40), abs=0.1)
     assert fit("sit", "location", "chair") == pytest.approx(log(2 / 8), abs=0.1)
-    assert fit("eat", "patient", "car") < log(0.001)
+    assert fit("eat", "patient", "car") < log(0.01)
 
 
 def test_training_repeats(tmp_path):

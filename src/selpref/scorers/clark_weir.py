@@ -33,7 +33,7 @@ class ClarkWeir(ClassScorer):
 
     def preferences(self, role: str, seen: Fillers, asked: Fillers) -> Floats:
         own, totals, critical = self._role(role)
-        slots, nouns, counts = map(np.append, seen, asked)
+        slots, nouns, counts = seen.followed_by(asked)
         owner, concepts, shares = self._concepts.share(nouns, counts)
         levels = self._tree.levels(slots[owner], concepts, shares)
 

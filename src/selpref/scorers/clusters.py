@@ -20,7 +20,7 @@ _ON_ALL = 3  # of those, the last ones see every pair, and the others the common
 _FEW_PAIRS = 20_000  # so many are always seen
 _SLOTS, _NOUNS = 50_000, 30_000  # the commonest are kept
 _PAIRS, _UNPARSED_PAIRS = 5_000_000, 200_000
-_STEPS, _DEPTH = 4, 12  # p(c | word) is stored as its logarithm, in quarters, down to −12
+_STEPS, _DEPTH = 3, 8  # p(c | word) is stored as its logarithm, in thirds, down to −8
 _CHUNK = 4096  # pairs whose rows stay in the processor's cache
 
 
@@ -92,7 +92,8 @@ def train(draft: Draft) -> None:
     order = np.argsort(rng.random(cells.height) - cells["count"].to_numpy())  # ties at random
     commonest = cells[np.sort(order[: max(_FEW_PAIRS, cells.height // 4)])]
     for some, iterations in ((commonest, _ITERATIONS - _ON_ALL), (cells, _ON_ALL)):
-        by_slot, by_noun = maximise(by_slot, by_noun, *(c.to_numpy() for c in some), iterations)
+        slot, noun, counts = (column.to_numpy() for column in some)
+        by_slot, by_noun = maximise(by_slot, by_noun, slot, noun, counts, iterations)
     draft.put_table("cluster_slots", _pack(slots.drop("slot_row"), by_slot), level=12)
     draft.put_table("cluster_nouns", _pack(nouns.drop("noun_row"), by_noun), level=12)
 

@@ -38,23 +38,20 @@ class Combined(Scorer):
         self._framenet, self._similarity = FrameNet(store), Similarity(store)
 
     def fit(self, queries: pl.DataFrame) -> pl.DataFrame:
-        fits = self.parts(queries)
+        seen = self._framenet.has_pairs(queries)
+        fits = self._similarity.fit(queries).select(
+            "note", similarity="fit", framenet=pl.lit(None, pl.Float64), seen=seen
+        )
+        if seen.any():
+            found = self._framenet.fit(queries.filter(seen))["fit"]
+            fits = fits.with_columns(fits["framenet"].scatter(seen.arg_true(), found))
         fit = back_off(fits, self.sample)
         unscaled = pl.lit("the corpus has too few of FrameNet's verbs to put both on one scale")
         return fits.select(fit, note=pl.when(fit.is_null()).then(pl.coalesce("note", unscaled)))
 
-    def parts(self, queries: pl.DataFrame) -> pl.DataFrame:
-        """For lemmas: whether the pair is `seen` in FrameNet, `framenet`, `similarity`, `note`."""
-        return self._similarity.fit(queries).select(
-            "note",
-            similarity="fit",
-            framenet=self._framenet.fit(queries)["fit"],
-            seen=self._framenet.has_pairs(queries),
-        )
-
     @cached_property
     def sample(self) -> pl.DataFrame:
-        """The `parts` of attested pairs, each as agent and as patient.
+        """Both scorers' fits of attested pairs, each as agent and as patient.
 
         They are made as the paper's rated items were: some verbs, evenly spaced by frequency, with
         their commonest agents and patients in the corpus and in FrameNet.
@@ -76,4 +73,6 @@ class Combined(Scorer):
         queries = pairs.unique().join(pl.DataFrame({"role": _ROLES}), how="cross")
         if queries.is_empty():
             return pl.DataFrame(schema={"framenet": pl.Float64, "similarity": pl.Float64})
-        return self.parts(queries.sort("verb", "role", "noun"))
+        queries = queries.sort("verb", "role", "noun")
+        parts = (self._framenet, self._similarity)
+        return pl.DataFrame({part.name: part.fit(queries)["fit"] for part in parts})

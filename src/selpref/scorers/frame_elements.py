@@ -14,6 +14,7 @@ from selpref.store.resources import english_resource
 SENSE = ["verb", "frame"]
 ELEMENT = "fe:"  # marks a role that is a frame element, as in fe:ingestibles
 
+_FUNCTION = ["frame", "element", "slot"]
 _RELIABLE = 5  # larger counts are not re-estimated (Katz 1987)
 _TRANSITIVE = 0.25  # objects for each subject
 _NAMED = {"instrument": ["Instrument"], "location": ["Place", "Location"]}
@@ -28,6 +29,12 @@ def good_turing(counts: pl.Series) -> pl.Series:
     estimates = {c: (c + 1) * events.get(c + 1, 0) / n for c, n in events.items()}
     lowered = {float(c): new for c, new in estimates.items() if 0 < new < (c or 1)}
     return counts.cast(pl.Float64).replace(lowered)
+
+
+def elements_of(functions: pl.DataFrame) -> pl.DataFrame:
+    """Sum out the function: `p` = P(vs, r) for each sense and `element`, and its `usual` slot."""
+    groups = functions.group_by(*SENSE, "element", maintain_order=True)
+    return groups.agg(pl.col("p").sum(), usual=pl.col("slot").get(pl.col("p").arg_max()))
 
 
 class FrameElements:
@@ -48,37 +55,35 @@ class FrameElements:
         """The fillers that are common nouns or names."""
         return self.fillers.filter(pl.col("kind").is_in(["common", "name"]))
 
-    @cached_property
-    def functions(self) -> pl.DataFrame:
-        """`p` = P(vs) P(gf, r | vs) for each sense, `element` r and `slot` gf of its frame.
+    def functions(self, verbs: pl.Series) -> pl.DataFrame:
+        """`p` = P(vs) P(gf, r | vs) for some verbs' senses, each `element` r and `slot` gf.
 
         What Good-Turing takes from the counts, and one count more, goes to the verb's class: it is
         shared out as among all verbs of the frame.
         """
-        count, star, keys = pl.col("count"), pl.col("star"), ["frame", "element", "slot"]
-        own = self.fillers.group_by("verb", *keys).agg(count.sum())
-        own = own.with_columns(star=good_turing(own["count"]))
-        frames = own.group_by(keys).agg(count.sum())
-        frames = frames.select(*keys, in_frame=count / count.sum().over("frame"))
-        senses = good_turing(self.senses["count"])
-        total = count.sum().over(SENSE) + 1
+        senses, own, frames = self._counts
+        star, total = pl.col("star"), pl.col("count").sum().over(SENSE) + 1
         given_sense = (star + (total - star.sum().over(SENSE)) * pl.col("in_frame")) / total
         return (
-            self.senses.select(*SENSE, sense=senses / float(senses.sum()))
-            .filter(pl.col("sense") > 0)
+            senses.filter(pl.col("verb").is_in(verbs.implode()), pl.col("sense") > 0)
             .join(frames, on="frame")
-            .join(own, on=["verb", *keys], how="left")
+            .join(own, on=["verb", *_FUNCTION], how="left")
             .fill_null(0)
-            .sort("verb", *keys)
-            .select("verb", *keys, p=pl.col("sense") * given_sense)
+            .sort("verb", *_FUNCTION)
+            .select("verb", *_FUNCTION, p=pl.col("sense") * given_sense)
         )
 
     @cached_property
-    def elements(self) -> pl.DataFrame:
-        """`p` = P(vs, r) for each sense and `element`, with the element's `usual` slot."""
-        usual = pl.col("slot").get(pl.col("p").arg_max())
-        groups = self.functions.group_by(*SENSE, "element", maintain_order=True)
-        return groups.agg(pl.col("p").sum(), usual=usual)
+    def _counts(self) -> tuple[pl.DataFrame, pl.DataFrame, pl.DataFrame]:
+        """P(vs); each sense's counts of (gf, r); and P(gf, r | frame)."""
+        count, senses = pl.col("count"), good_turing(self.senses["count"])
+        own = self.fillers.group_by("verb", *_FUNCTION).agg(count.sum())
+        frames = own.group_by(_FUNCTION).agg(count.sum())
+        return (
+            self.senses.select(*SENSE, sense=senses / float(senses.sum())),
+            own.with_columns(star=good_turing(own["count"])),
+            frames.select(*_FUNCTION, in_frame=count / count.sum().over("frame")),
+        )
 
     def read_role(self, typed: str, ordinary: Callable[[str], str]) -> str:
         """An ordinary role, or else a frame element. `fe:Theme` is the element in any case."""
@@ -98,18 +103,18 @@ class FrameElements:
         return {name.lower(): name for name in self.fillers["element"].unique().to_list()}
 
     def for_role(self, verbs: pl.Series, role: str) -> pl.DataFrame:
-        """The rows of `elements` that a role of some verbs stands for.
+        """The rows of `elements_of` that a role of some verbs stands for.
 
         Those are the elements of that name for an instrument or location, if the verb has any.
         Otherwise they are the elements that a sense usually realises in the role's slots, and its
         commonest one there. Agents come from transitive senses, if the verb has any: the agent of
         "increase" is not the price that increases.
         """
-        p, slot, asked = pl.col("p"), pl.col("slot"), pl.col("verb").is_in(verbs.implode())
-        elements = self.elements.filter(asked)
+        p, slot, functions = pl.col("p"), pl.col("slot"), self.functions(verbs)
+        elements = elements_of(functions)
         if role.startswith(ELEMENT):
             return elements.filter(element=self._names[role.removeprefix(ELEMENT)])
-        slots, functions = slots_of(role, "en"), self.functions.filter(asked)
+        slots = slots_of(role, "en")
         if role in ("agent", "patient"):
             objects, subjects = ((p * (slot == name)).sum().over(SENSE) for name in ("obj", "subj"))
             transitive = objects > _TRANSITIVE * subjects

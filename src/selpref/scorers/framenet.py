@@ -7,7 +7,7 @@ import polars as pl
 
 from selpref.errors import InputError
 from selpref.scorers.base import Scorer
-from selpref.scorers.frame_elements import ELEMENT, SENSE, FrameElements, good_turing
+from selpref.scorers.frame_elements import ELEMENT, SENSE, FrameElements, elements_of, good_turing
 from selpref.scorers.hierarchy import Floats
 from selpref.scorers.noun_classes import NounClasses
 from selpref.store import Store
@@ -69,6 +69,9 @@ class FrameNet(Scorer):
         )
         return queries.select(fit=pl.when(joint > 0).then(joint.log()), note=note)
 
+    def counts(self, verbs: pl.Series, role: str) -> pl.DataFrame:
+        return self._framenet.seen_heads(verbs, role)
+
     def seen(self, typed: pl.DataFrame) -> pl.Series:
         """Whether FrameNet has each row's `verb` and `noun` together, in any role."""
         verbs, nouns = self.vocabulary.verbs(typed["verb"]), self.vocabulary.nouns(typed["noun"])
@@ -96,7 +99,8 @@ class FrameNet(Scorer):
             raise InputError(f"{verb!r} is not a verb in FrameNet; try a synonym")
         if head is None or not pl.select(self._known(pl.lit(head))).item():
             raise InputError(f"{noun!r} is not a noun in FrameNet or WordNet; try a synonym")
-        cells = self._framenet.elements.filter(verb=lemma).with_columns(noun=pl.lit(head))
+        cells = elements_of(self._framenet.functions(pl.Series([lemma])))
+        cells = cells.with_columns(noun=pl.lit(head))
         joint = self._joint(cells)
         if not joint.any():
             raise InputError(f"FrameNet has no sentences for {verb!r} or its frame; try a synonym")
@@ -115,7 +119,7 @@ class FrameNet(Scorer):
         return noun.is_in(pl.concat([self._wordnet.nouns, self._framenet.nouns["head"]]).implode())
 
     def _joint(self, cells: pl.DataFrame) -> Floats:
-        """P(vs, r, a) for rows of `elements`, each with a `noun`."""
+        """P(vs, r, a) for rows of `elements_of`, each with a `noun`."""
         of_verb, of_frame = (estimate.of(cells) for estimate in self._estimates)
         mixed = np.where(np.isnan(of_verb), of_frame, VERB * of_verb + (1 - VERB) * of_frame)
         return np.asarray(cells["p"].to_numpy() * mixed)

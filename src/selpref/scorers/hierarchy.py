@@ -22,7 +22,7 @@ _BATCH = 50_000  # seen heads that are generalised at once
 
 
 class Lists:
-    """A list of numbers for each noun, from two columns that are sorted by noun."""
+    """A list of numbers for each noun (or synset), from two columns that are sorted by it."""
 
     def __init__(self, nouns: ArrayLike, values: ArrayLike) -> None:
         self.lengths = np.bincount(np.asarray(nouns))
@@ -42,12 +42,21 @@ class Lists:
         return owner, items, (counts / self.lengths[nouns])[owner]
 
 
+def ancestor_lists(wordnet: WordNet) -> Lists:
+    """For each synset, itself and all above it."""
+    above = wordnet.synsets.select("synset", "ancestors").explode("ancestors")
+    return Lists(above["synset"], above["ancestors"])
+
+
 class Fillers(NamedTuple):
-    """Nouns in the slots of a batch, sorted by slot. Slots are numbered from 0, with no gap."""
+    """Nouns in the slots of a batch, which are numbered from 0. An asked noun has the count 0."""
 
     slot: Integers
     noun: Integers
     counts: Floats
+
+    def followed_by(self, others: "Fillers") -> "Fillers":
+        return Fillers._make(map(np.append, self, others))
 
 
 class ClassScorer(Scorer):
@@ -61,7 +70,7 @@ class ClassScorer(Scorer):
 
     @abstractmethod
     def preferences(self, role: str, seen: Fillers, asked: Fillers) -> Floats:
-        """The fit of each asked noun in its slot, or NaN."""
+        """The fit of each asked noun in its slot, or NaN. Both lists are sorted by slot."""
 
     @cached_property
     def vocabulary(self) -> Vocabulary:
@@ -69,8 +78,8 @@ class ClassScorer(Scorer):
 
     @cached_property
     def senses(self) -> pl.DataFrame:
-        """The `noun` and `synset` of each sense that counts, sorted."""
-        return self.wordnet.common_senses.select("synset", noun=pl.col("lemma").rle_id())
+        """The `noun` and `synset` of each sense, sorted."""
+        return self.wordnet.senses.select("synset", noun=pl.col("lemma").rle_id())
 
     def seen(self, verbs: pl.Series, role: str) -> pl.DataFrame:
         """The heads that WordNet has: `verb`, `noun` as a number, and `count`."""

@@ -3,7 +3,7 @@
 import numpy as np
 import polars as pl
 
-from selpref.scorers.hierarchy import Floats, Integers, Lists
+from selpref.scorers.hierarchy import Floats, Integers, Lists, ancestor_lists
 from selpref.wordnet import WordNet
 
 _PERSON = "person.n.01"
@@ -22,9 +22,7 @@ class NounClasses:
         self._wordnet = wordnet
         self.nouns = len(wordnet.nouns)
         weight, synsets = pl.col("count") + 1 / pl.col("sense"), wordnet.synsets
-        senses = wordnet.common_senses.select(
-            "synset", weight=weight, noun=pl.col("lemma").rle_id()
-        )
+        senses = wordnet.senses.select("synset", weight=weight, noun=pl.col("lemma").rle_id())
         nouns, self._synset, weights = (senses[n].to_numpy() for n in ("noun", "synset", "weight"))
         shares = weights / np.bincount(nouns, weights)[nouns]
 
@@ -38,10 +36,9 @@ class NounClasses:
         top = (pl.col("lexname") == "noun.Tops") & named.is_in(pl.col("lexname").unique().implode())
         kinds = synsets.select(pl.when(top).then(named).otherwise("lexname").rank("dense"))
         self._kind = kinds.to_series().to_numpy() + synsets.height
-        above = synsets.select("synset", "ancestors").explode("ancestors")
-        self._ancestors = Lists(above["synset"].to_numpy(), above["ancestors"].to_numpy())
+        self._ancestors = ancestor_lists(wordnet)
 
-        by_synset = np.bincount(self._synset[:-1], shares, synsets.height)
+        by_synset = np.bincount(self._synset[:-1], shares, synsets.height).astype(float)
         self._sizes = np.bincount(*self._spread(np.arange(synsets.height), by_synset)[1:])
 
     def expected(self, seen: pl.DataFrame, asked: pl.DataFrame) -> Floats:

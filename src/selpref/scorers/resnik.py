@@ -8,7 +8,15 @@ import numpy as np
 import polars as pl
 
 from selpref.errors import InputError
-from selpref.scorers.hierarchy import ClassScorer, Fillers, Floats, Integers, Lists, best
+from selpref.scorers.hierarchy import (
+    ClassScorer,
+    Fillers,
+    Floats,
+    Integers,
+    Lists,
+    ancestor_lists,
+    best,
+)
 from selpref.scorers.queries import join_notes
 
 _NO_PREFERENCE = 1e-12  # a strength that is zero but for rounding
@@ -123,10 +131,10 @@ class Resnik(ClassScorer):
     @cached_property
     def _classes(self) -> Lists:
         """All classes that contain each noun."""
-        ancestors = self.wordnet.synsets["ancestors"].gather(self.senses["synset"])
-        pairs = self.senses.select("noun", ancestors).explode("ancestors")
-        pairs = pairs.filter(pl.struct(pl.all()).is_first_distinct())
-        return Lists(pairs["noun"], pairs["ancestors"])
+        size = self.wordnet.synsets.height
+        sense, classes = ancestor_lists(self.wordnet).of(self.senses["synset"].to_numpy())
+        pairs = np.sort(self.senses["noun"].to_numpy()[sense] * np.int64(size) + classes)
+        return Lists(*np.divmod(pairs[np.diff(pairs, prepend=-1) > 0], size))
 
 
 def _runs(slots: Integers) -> list[slice]:

@@ -56,6 +56,9 @@ class Similarity(Scorer):
             return self._framenet.seen_heads(verbs, role)
         return seen_heads(self.store, verbs, role)
 
+    def counts(self, verbs: pl.Series, role: str) -> pl.DataFrame:
+        return self.seen(verbs, role)
+
     def fit(self, queries: pl.DataFrame) -> pl.DataFrame:
         queries = queries.with_row_index().with_columns(row=self.space.rows(queries["noun"]))
         fits = np.full(queries.height, np.nan)

@@ -34,10 +34,10 @@ class TreeCut(ClassScorer):
     undefined = "'{}' has no probability as {}"
 
     def preferences(self, role: str, seen: Fillers, asked: Fillers) -> Floats:
-        slots, nouns, counts = map(np.append, seen, asked)
+        slots, nouns, counts = seen.followed_by(asked)
         owner, leaves, shares = self._leaves.share(nouns, counts)
         levels = self._tree.levels(slots[owner], leaves, shares)
-        totals = np.bincount(seen.slot, seen.counts)
+        totals = np.bincount(seen.slot, seen.counts).astype(float)
 
         # Going up, keep a class whole unless the best cuts of its children are shorter.
         shortest, whole = np.zeros(0), []

@@ -29,7 +29,7 @@ class Tree:
     def __init__(self, parents: Integers) -> None:
         self.parents = parents
         self._depths = np.zeros(len(parents), np.uint8)
-        above = np.arange(len(parents))
+        above: Integers = np.arange(len(parents))
         while (climbing := parents[above] != above).any():
             self._depths += climbing
             above = parents[above]
