@@ -16,8 +16,9 @@ from selpref.wordnet import WordNet
 CLASSES = ("person", "place", "collective", "entity")  # the last is all else
 LEAST = 4  # occurrences of a name
 CONTEXTS = 4000
+FOLDS = 3
 TITLES = ["mr", "mr.", "mrs", "mrs.", "miss", "ms.", "dr", "dr."]
-FEMALE = {"his": 0, "himself": 0, "her": 1, "herself": 1}
+CUES = {"male": ["his", "himself"], "female": ["her", "herself"], "neuter": ["its", "itself"]}
 
 
 def add_names(draft: Draft, parses: Path) -> None:
@@ -31,11 +32,12 @@ def add_names(draft: Draft, parses: Path) -> None:
     parts = [_evidence(file, types) for file in sorted(Path(parses).rglob("*.parquet"))]
     contexts, cues = (pl.concat(tables) for tables in zip(*parts, strict=True))
     contexts = contexts.group_by("word", "context").sum()
-    names = _typed(contexts, types).join(_genders(cues.group_by("word").sum()), "word", "left")
+    cues = cues.group_by("word").sum()
+    names = _typed(contexts, cues, types).join(_genders(cues), "word", "left")
     person = (pl.col("percent") * (pl.col("class") == "person")).sum().over("word") >= 50
     names = names.with_columns(gender=pl.when(person).then("gender"))
     unclear = pl.col("type") == "entity"
-    names = names.filter(~unclear, (pl.col("percent") * unclear).sum().over("word") < 60)
+    names = names.filter(~unclear, (pl.col("percent") * unclear).sum().over("word") < 40)
     draft.put_table("names", names.select(list(schema)).cast(schema).sort("word", "type"), level=19)
 
 
@@ -71,6 +73,7 @@ def _evidence(file: Path, types: Types) -> tuple[pl.DataFrame, pl.DataFrame]:
             governor=relation + " " + pl.col("governor"),
             before="< " + pl.when("titled").then(pl.lit("title")).otherwise("before"),
             after="> " + pl.col("after"),
+            capitals=pl.when(pl.col("form").str.contains("^[A-Z]{2,5}$")).then(pl.lit("capitals")),
             article=pl.when("article").then(pl.lit("article")).otherwise(pl.lit("bare")),
             later=pl.when("later").then(pl.lit("later")).otherwise(pl.lit("first")),
         )
@@ -79,14 +82,13 @@ def _evidence(file: Path, types: Types) -> tuple[pl.DataFrame, pl.DataFrame]:
         .group_by("word", "context")
         .agg(count=pl.len().cast(pl.Int64))
     )
-    # "Ann Lee lost her keys": the first possessive or reflexive after a subject, with no name in between.
+    # "Ann Lee lost her keys": a possessive or reflexive after a subject, with no name in between.
     own = (pl.col("tag") == "PRP$") | word.str.ends_with("self")
     marked = tokens.filter(pl.col("name") | relation.str.starts_with("nsubj") | own)
-    cue = word.shift(-1).replace_strict(FEMALE, default=None, return_dtype=pl.Int64)
     subject = relation.str.starts_with("nsubj") & (
         pl.col("sentence").shift(-1) == pl.col("sentence")
     )
-    marked = marked.with_columns(cue=pl.when(subject).then(cue)).with_columns(
+    marked = marked.with_columns(cue=pl.when(subject).then(word.shift(-1))).with_columns(
         cue=pl.when(relation == "compound").then(pl.col("cue").shift(-1)).otherwise("cue")
     )
     cues = (
@@ -95,8 +97,7 @@ def _evidence(file: Path, types: Types) -> tuple[pl.DataFrame, pl.DataFrame]:
         .agg(
             seen=pl.len(),
             later=pl.col("later").sum(),
-            cues=pl.col("cue").count(),
-            female=pl.col("cue").sum(),
+            **{gender: pl.col("cue").is_in(cues).sum() for gender, cues in CUES.items()},
         )
     )
     return contexts, cues
@@ -104,12 +105,12 @@ def _evidence(file: Path, types: Types) -> tuple[pl.DataFrame, pl.DataFrame]:
 
 def _genders(cues: pl.DataFrame) -> pl.DataFrame:
     """The gender of first names. A surname has none, whoever bears it in the corpus."""
-    female = (pl.col("female") + 0.5) / (pl.col("cues") + 1)
-    gender = pl.when(female >= 0.8).then(pl.lit("female")).when(female <= 0.17).then(pl.lit("male"))
+    female = (pl.col("female") + 0.5) / (pl.col("male") + pl.col("female") + 1)
+    gender = pl.when(female >= 0.8).then(pl.lit("female")).when(female <= 0.13).then(pl.lit("male"))
     return cues.filter(3 * pl.col("later") < pl.col("seen")).select("word", gender=gender)
 
 
-def _typed(contexts: pl.DataFrame, types: Types) -> pl.DataFrame:
+def _typed(contexts: pl.DataFrame, cues: pl.DataFrame, types: Types) -> pl.DataFrame:
     """Each name's `type`, `class` and `percent`: the classifier's view times WordNet's."""
     count, share = pl.col("count"), pl.col("share")
     words = (
@@ -118,8 +119,10 @@ def _typed(contexts: pl.DataFrame, types: Types) -> pl.DataFrame:
             seen=(count * pl.col("context").is_in(["first", "later"])).sum(),
             bare=(count * (pl.col("context") == "bare")).sum(),
             titled=(count * (pl.col("context") == "< title")).sum(),
+            inside=(count * (pl.col("context") == "< in")).sum(),
         )
         .filter(pl.col("seen") >= LEAST)
+        .join(cues.select("word", "neuter", sexed=pl.col("male") + pl.col("female")), "word")
         .sort("word")
         .with_row_index("row")
     )
@@ -138,10 +141,27 @@ def _typed(contexts: pl.DataFrame, types: Types) -> pl.DataFrame:
     trusted = words.filter(proper | (pl.col("bare") < 0.6 * pl.col("seen")))
     clear = clear.join(trusted, "word", "semi")
     titled = (pl.col("titled") >= 3) & (5 * pl.col("titled") >= pl.col("seen"))
+    # What acts as an "it", with no article, and is not where things happen: Nintendo.
+    company = (pl.col("neuter") > 2 * pl.col("sexed") + 1) & (
+        12 * pl.col("inside") < pl.col("seen")
+    )
+    company &= pl.col("bare") > 0.7 * pl.col("seen")
     labels = words.join(clear, "word", "left", maintain_order="left").select(
-        pl.when(titled).then(pl.lit("person")).otherwise("class")
+        pl.coalesce(
+            pl.when(titled).then(pl.lit("person")),
+            "class",
+            pl.when(company).then(pl.lit("collective")),
+        )
     )
     chances = _classify(contexts, words, labels.to_series())
+    personal = ((pl.col("sexed") + 0.5) / (pl.col("sexed") + pl.col("neuter") + 0.5)) ** 2
+    chances = (
+        chances.join(words, "word")
+        .with_columns(
+            pl.col("chance") * pl.when(pl.col("class") == "person").then(personal).otherwise(1)
+        )
+        .select(chances.columns)
+    )
     # Each class is open to each name; WordNet's senses share out a class and add to its weight.
     bare = chances.select("word", "class", type="class", share=pl.lit(0.0))
     rows = pl.concat([listed.select(bare.columns), bare.join(listed, ["word", "class"], "anti")])
@@ -180,10 +200,14 @@ def _classify(contexts: pl.DataFrame, words: pl.DataFrame, labels: pl.Series) ->
         ),
         shape=(words.height, spread.height),
     )
-    known = labels.is_not_null().arg_true().to_numpy()
-    weights = np.log(words["seen"].to_numpy()[known])
-    model = LogisticRegression(max_iter=300).fit(matrix[known], labels[known], weights)
-    chances = pl.DataFrame(model.predict_proba(matrix), schema=list(model.classes_), orient="row")
+    weights = np.log(words["seen"].to_numpy())
+    predicted = np.zeros((words.height, len(CLASSES)))
+    fold = np.arange(words.height) % FOLDS
+    for held in range(FOLDS):  # so that no name is judged by its own label, which may be wrong
+        known = np.flatnonzero(labels.is_not_null().to_numpy() & (fold != held))
+        model = LogisticRegression(max_iter=300).fit(matrix[known], labels[known], weights[known])
+        predicted[fold == held] = model.predict_proba(matrix[fold == held])
+    chances = pl.DataFrame(predicted, schema=sorted(CLASSES), orient="row")
     return chances.with_columns(words["word"]).unpivot(
         index="word", variable_name="class", value_name="chance"
     )

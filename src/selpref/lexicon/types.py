@@ -111,15 +111,15 @@ class Types:
         )
 
     def translate(self, name: str) -> str:
-        """Our type for one of the English hierarchy: that of the same name, or else that of its
-        WordNet anchor, or else the same for the type above it."""
-        for english in _english().above(name):
-            if english in self.raised:
-                return english
-            for anchor, anchored in _english().anchors.items():
-                if anchored == english and self.hierarchy.anchors:
-                    return self.synset_types[WordNet.of(self.store).synset(anchor)] or "unknown"
-        return "unknown"
+        """Our type for one of the English hierarchy: that of the same name, or else that of the
+        first WordNet anchor at or below it, or else the nearest above it that we have."""
+        if name in self.raised:
+            return name
+        english = _english()
+        below = english.below(name) if self.hierarchy.anchors else []
+        anchors = [anchor for each in below for anchor, at in english.anchors.items() if at == each]
+        found = self.synset_types[WordNet.of(self.store).synset(anchors[0])] if anchors else None
+        return found or next(above for above in english.above(name) if above in self.raised)
 
     @cached_property
     def synset_types(self) -> pl.Series:
@@ -127,8 +127,6 @@ class Types:
         wordnet, anchors = WordNet.of(self.store), self.hierarchy.anchors
         synsets = wordnet.synsets
         anchored = synsets.filter(pl.col("name").is_in(list(anchors)))
-        for missing in sorted(anchors.keys() - set(anchored["name"])):
-            wordnet.synset(missing)
         anchored = anchored.sort(pl.col("ancestors").list.len(), "synset")
         ranks = np.zeros(synsets.height, np.intp)
         ranks[anchored["synset"]] = np.arange(anchored.height) + 1
@@ -139,7 +137,14 @@ class Types:
 
     @cached_property
     def _entry_table(self) -> pl.DataFrame:
-        rows = [(*key, name) for key, names in self.hierarchy.entries.items() for name in names]
+        entries = self.hierarchy.entries
+        if self.store.language == "en":  # WordNet cannot type pronouns for a user's hierarchy
+            lacking = [
+                key for key in _english().entries if key[1] != "common" and key not in entries
+            ]
+            ours = cache(self.translate)
+            entries = entries | {key: list(map(ours, _english().entries[key])) for key in lacking}
+        rows = [(*key, name) for key, names in entries.items() for name in names]
         return pl.DataFrame(rows, dict(list(SHARES.items())[:3]), orient="row")
 
     def _entries(self, wanted: pl.DataFrame) -> pl.DataFrame:
@@ -195,6 +200,14 @@ def open_types(
     hierarchy = Hierarchy()
     for path in filter(None, (ENGLISH if english else None, types)):
         hierarchy.read_types(path, english=english)
+    if types is not None and hierarchy.anchors:
+        if not english:
+            raise InputError(f"{types}: WordNet is English, so leave each type's anchors empty: []")
+        names = WordNet.of(store).synsets["name"]
+        for anchor in hierarchy.anchors.keys() - set(names.filter(names.is_in(hierarchy.anchors))):
+            raise InputError(
+                f"{types}: WordNet 3.0 has no noun synset {anchor!r}; write it as food.n.01"
+            )
     if lexicon is not None:
         hierarchy.read_entries(lexicon, encoding)
     if super_types is not None:
