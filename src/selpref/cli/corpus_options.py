@@ -1,0 +1,23 @@
+"""Options of the commands that read a corpus. The default is None, or as noted."""
+
+from typing import Annotated, Any
+
+import typer
+
+
+def reading(metavar: str, help: str) -> Any:
+    """An option about how a corpus is read; the help lists these together."""
+    return typer.Option(metavar=metavar, help=help, rich_help_panel="Reading the corpus")
+
+
+Language = Annotated[
+    str | None, typer.Option(metavar="CODE", help="The text's language, if not English.")
+]
+Parser = Annotated[
+    str | None, typer.Option(metavar="NAME", help="A spaCy pipeline, or its folder.")
+]
+Encoding = Annotated[str | None, reading("NAME", "Such as cp1252, if not UTF-8.")]
+InputFormat = Annotated[
+    str | None, reading("NAME", "text, html, xml, sgml, jsonl, conllu, warc or parquet.")
+]
+TextField = Annotated[str, reading("NAME", "Where JSON or Parquet has the text.")]  # = "text"

@@ -1,0 +1,152 @@
+"""Score events: a verb with a noun in each of several roles."""
+
+import polars as pl
+
+from selpref.items.names import PERSON, are_people
+from selpref.language import word_lists
+from selpref.scorers import Scorer
+from selpref.scorers.base import FITS
+from selpref.scorers.default import Default
+from selpref.scorers.queries import join_notes
+from selpref.store import Store
+
+OBLIQUE = "oblique"  # the noun of a prepositional phrase, whose role its `preposition` decides
+_GOVERNED = 0.15  # the share of a verb's uses from which a preposition is its own: "rely on"
+
+
+def score_events(scorer: Scorer, events: pl.DataFrame, *, inflected: bool = True) -> pl.DataFrame:
+    """`<role>_fit` for each role by itself, the whole event's `fit`, and a `note`.
+
+    `events` has words as people type them: `verb`, a column for each role, and `preposition` if
+    it has `oblique`. With `inflected`, "found" is the past of "find".
+    """
+    read = scorer.vocabulary.verbs(events["verb"], inflected=inflected)
+    verbs, notes = read["word"].alias("verb"), [read["note"]]
+    nouns = {}
+    for column in events.drop("verb", "preposition", strict=False):
+        read = read_nouns(scorer, column)
+        nouns[column.name] = read["word"]
+        notes.append(read["note"])
+    roles = {
+        name: pl.repeat(scorer.read_role(name), events.height, dtype=pl.String, eager=True)
+        for name in nouns
+        if name != OBLIQUE
+    }
+    if OBLIQUE in nouns:
+        roles[OBLIQUE] = _oblique_roles(scorer.store, verbs, events["preposition"], nouns)
+        lacking = roles[OBLIQUE].is_null() & nouns[OBLIQUE].is_not_null()
+        notes.append(note_where(lacking, "the preposition is empty"))
+
+    scored = {name: _role_fits(scorer, verbs, roles[name], nouns[name]) for name in nouns}
+    fits = pl.DataFrame({f"{name}_fit": scored[name]["fit"] for name in nouns})
+    fit = _event_fits(scorer, verbs, roles, nouns, fits)
+    for name, own in scored.items():
+        left_out = own["fit"].is_null() & nouns[name].is_not_null() & fit.is_not_null()
+        notes += [own["note"], note_where(left_out, f"the fit leaves out the {name}")]
+    no_noun = pl.DataFrame(nouns).select(pl.all_horizontal(pl.all().is_null())).to_series()
+    notes.append(note_where(verbs.is_null(), "the verb is empty"))
+    notes.append(note_where(no_noun & verbs.is_not_null(), "there is no noun to score"))
+    return fits.with_columns(fit=fit, note=each_once(join_notes(*notes)))
+
+
+def read_nouns(scorer: Scorer, cells: pl.Series) -> pl.DataFrame:
+    """The `word` to score for each noun phrase or name, and a `note` where it differs."""
+    people = are_people(scorer.store, cells)
+    read = scorer.vocabulary.nouns(cells.cast(pl.String).set(people, PERSON))
+    named = pl.format("read the name '{}' as '{}'", pl.lit(cells), pl.lit(PERSON))
+    return read.with_columns(note=pl.when(people).then(named).otherwise("note"))
+
+
+def preposition_roles(
+    store: Store, verbs: pl.Series, prepositions: pl.Series, transitive: pl.Series
+) -> pl.Series:
+    """The role that each preposition marks: "with" an instrument, "under" the slot `pp:under`.
+
+    A preposition that an objectless verb governs ("look at", "agree with") marks just its slot.
+    """
+    lists = word_lists(store.language)
+    marked = {slot: role for role, slots in lists.get("roles", {}).items() for slot in slots}
+    words = prepositions.cast(pl.String).str.strip_chars().str.to_lowercase().replace("", None)
+    phrases = pl.DataFrame(
+        {"verb": verbs, "word": words.str.replace_all(r"\s+", "_"), "transitive": transitive}
+    )
+    bare = pl.col("obj").is_null() & (pl.col("pp_option") != "in")
+    governed = (
+        store.scan("frames")
+        .filter(pl.col("verb").is_in(verbs.filter(words.is_not_null()).unique().to_list()))
+        .filter(pos="VERB")
+        .with_columns(share=pl.col("count") / pl.col("count").sum().over("verb"))
+        .filter(bare)
+        .group_by("verb", word="pp_option")
+        .agg(governed=pl.col("share").sum() >= _GOVERNED)
+        .collect()
+    )
+    dative = lists.get("arguments", {})
+    slot = "pp:" + pl.col("word")
+    role = (
+        pl.when(
+            pl.col("verb").is_in(dative.get("dative", [])),
+            pl.col("word").is_in(dative.get("dative_markers", [])),
+        )
+        .then(pl.lit("recipient"))
+        .when(pl.col("governed") & ~pl.col("transitive"))
+        .then(slot)
+        .otherwise(slot.replace(marked))
+    )
+    joined = phrases.join(governed, on=["verb", "word"], how="left", maintain_order="left")
+    return joined.select(role=role).to_series()
+
+
+def note_where(condition: pl.Series, note: str) -> pl.Series:
+    """A note for the rows where a condition holds."""
+    return pl.select(note=pl.when(condition).then(pl.lit(note))).to_series()
+
+
+def each_once(notes: pl.Series) -> pl.Series:
+    """Notes with no remark twice."""
+    return notes.str.split("; ").list.unique(maintain_order=True).list.join("; ")
+
+
+def _oblique_roles(
+    store: Store, verbs: pl.Series, prepositions: pl.Series, nouns: dict[str, pl.Series]
+) -> pl.Series:
+    transitive = nouns.get("patient", verbs.clear(len(verbs))).is_not_null()
+    return preposition_roles(store, verbs, prepositions, transitive)
+
+
+def _role_fits(
+    scorer: Scorer, verbs: pl.Series, roles: pl.Series, nouns: pl.Series
+) -> pl.DataFrame:
+    queries = pl.DataFrame({"verb": verbs, "role": roles, "noun": nouns})
+    return fit_where_filled(scorer, queries)
+
+
+def fit_where_filled(scorer: Scorer, queries: pl.DataFrame) -> pl.DataFrame:
+    """`fit` and `note` for lemmas; both are null in a row that lacks its verb, role or noun."""
+    asked = queries.drop_nulls().unique()
+    fits = scorer.fit(asked) if asked.height else FITS.to_frame()
+    known = asked.hstack(fits.select(FITS.names()).cast(FITS))
+    return queries.join(known, on=queries.columns, how="left", maintain_order="left")[FITS.names()]
+
+
+def _event_fits(
+    scorer: Scorer,
+    verbs: pl.Series,
+    roles: dict[str, pl.Series],
+    nouns: dict[str, pl.Series],
+    fits: pl.DataFrame,
+) -> pl.Series:
+    """The default scorer judges an event whole. For any other, it is the mean of its roles."""
+    fit = fits.mean_horizontal().alias("fit")
+    several = fits.select(pl.sum_horizontal(pl.all().is_not_null()) > 1).to_series()
+    if not isinstance(scorer, Default) or not several.any():
+        return fit
+    slots = roles.get(OBLIQUE, verbs.clear(len(verbs)))
+    events = pl.DataFrame({"verb": verbs, **nouns, "slot": slots}).with_row_index().filter(several)
+    for (slot,), group in events.group_by("slot"):
+        event = group.drop("index", "slot", OBLIQUE, strict=False)
+        if slot is not None:
+            filled = [event[slot]] if slot in event.columns else []
+            event = event.with_columns(pl.coalesce(*filled, group[OBLIQUE]).alias(slot))
+        fit.scatter(group["index"], scorer.event_fit(event)["fit"])
+    return fit

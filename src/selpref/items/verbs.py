@@ -1,0 +1,69 @@
+"""Rank verbs by how well they join some nouns."""
+
+from collections.abc import Mapping, Sequence
+
+import polars as pl
+
+from selpref.errors import InputError
+from selpref.items.events import score_events
+from selpref.language import word_lists
+from selpref.scorers import Scorer
+from selpref.scorers.roles import slots_of
+
+_FAMILIAR = 2000  # verbs
+_USUAL = 0.03  # the share of a verb's arguments from which it takes a role
+_USUAL_PATIENT = 0.15  # higher, since parsers find a stray object for any verb
+
+
+def rank_verbs(
+    scorer: Scorer,
+    given: Mapping[str, str],
+    *,
+    top: int = 10,
+    among: Sequence[str] | None = None,
+) -> pl.DataFrame:
+    """The verbs whose event with the given nouns fits best: `verb`, `fit`.
+
+    They are chosen from the commonest verbs that take those roles. With `among`, all of its verbs
+    are ranked instead, each with a `note`.
+    """
+    if top < 1:
+        raise InputError(f"top is {top}; ask for at least 1 verb")
+    nouns = {scorer.read_role(role): noun for role, noun in given.items()}
+    if not 0 < len(nouns) == len(given):
+        raise InputError("give one noun for each of one or more roles, such as agent=cow")
+    verbs = _candidates(scorer, list(nouns)) if among is None else pl.Series(among, dtype=pl.String)
+    events = verbs.to_frame("verb").with_columns(
+        pl.lit(noun, pl.String).alias(role) for role, noun in nouns.items()
+    )
+    scored = events.select("verb").hstack(score_events(scorer, events, inflected=False))
+    scored = scored.sort("fit", "verb", descending=[True, False], nulls_last=True)
+    if among is not None:
+        return scored.select("verb", "fit", "note")
+    whole = scored.drop_nulls([f"{role}_fit" for role in nouns])
+    if whole.is_empty():
+        reason = scored["note"].drop_nulls().mode().min() or "the model has none with these roles"
+        raise InputError(f"no verb can be scored: {reason!s}")
+    return whole.select("verb", "fit").head(top)
+
+
+def _candidates(scorer: Scorer, roles: Sequence[str]) -> pl.Series:
+    store, count = scorer.store, pl.col("count")
+    takes = [
+        count.filter(pl.col("slot").is_in(slots_of(role, store.language))).sum() / count.sum()
+        >= (_USUAL_PATIENT if role == "patient" else _USUAL)
+        for role in roles
+    ]
+    auxiliaries = word_lists(store.language).get("lookup", {}).get("before_verb", [])
+    verb = pl.col("verb")
+    return (
+        store.scan("triples")
+        .filter(~verb.is_in(auxiliaries), verb.str.contains(r"^[\p{L}_]{2,}$"), pos="VERB")
+        .group_by("verb")
+        .agg(count.sum(), takes=pl.all_horizontal(takes))
+        .top_k(_FAMILIAR, by=["count", "verb"])
+        .filter("takes")
+        .select(verb.str.replace_all("_", " "))
+        .collect()
+        .to_series()
+    )
