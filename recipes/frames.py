@@ -8,35 +8,25 @@ import polars as pl
 
 from selpref.lexicon import Types, open_types
 from selpref.lexicon.fillers import candidates, likeliest, type_frames
+from selpref.lexicon.frames import by_verbs
 from selpref.schemas import COUNTS, FRAME_SLOTS
 from selpref.store.writer import Draft
 
 LEAST = 10  # occurrences for a frame to keep its words
-BATCH = 500_000
+ROW_GROUP = 1 << 16
 # Animals keep their lowest type in these slots, so that a cow and a cat eat different things.
 FINE = ("subj", "obj")
 
 KEYS = COUNTS["frames"].names()[:-1]
-ORDER = [
-    "verb",
-    "pos",
-    "voice",
-    *(s + part for part in ("_option", "_kind", "") for s in FRAME_SLOTS),
-]
+SHAPE = ["pos", "voice", *(f"{slot}_{part}" for part in ("option", "kind") for slot in FRAME_SLOTS)]
+SHAPE.remove("pp_option")
 
 
 def prune_frames(draft: Draft) -> None:
     """Replace the `frames` of a draft that has WordNet and the names (see `names.add_names`)."""
-    types, frames = open_types(draft), draft.scan("frames")
-    sizes = frames.group_by("verb").len().sort("verb").collect()
-    batches = sizes.group_by(batch=pl.col("len").cum_sum() // BATCH, maintain_order=True)
-    parts = [
-        _pruned(
-            types, frames.filter(pl.col("verb").is_between(pl.lit(first), pl.lit(last))).collect()
-        )
-        for _, first, last in batches.agg(pl.first("verb"), last=pl.last("verb")).rows()
-    ]
-    draft.put_table("frames", pl.concat(parts), level=19)
+    types = open_types(draft)
+    frames = pl.concat(_pruned(types, batch.collect()) for batch in by_verbs(draft.scan("frames")))
+    draft.put_table("frames", _packed(frames), level=19, row_group=ROW_GROUP)
     draft.manifest["pruning"]["frames"] = (
         f"frames seen under {LEAST} times have types, written <food>, in place of their words"
     )
@@ -62,4 +52,13 @@ def _pruned(types: Types, frames: pl.DataFrame) -> pl.DataFrame:
             .otherwise(word + "<" + chosen + ">")
         )
         typed = typed.with_columns(cell.alias(slot)).drop("type")
-    return typed.group_by(KEYS).agg(pl.col("count").sum()).sort(ORDER)
+    return typed.group_by(KEYS).agg(pl.col("count").sum()).sort(KEYS)
+
+
+def _packed(frames: pl.DataFrame) -> pl.DataFrame:
+    """Row groups stay in the order of their verbs, so that a verb is found fast. Within one,
+    frames of one shape stand together, which makes the file an eighth smaller."""
+    groups = frames.iter_slices(ROW_GROUP)
+    return pl.concat(
+        group.sort(*SHAPE, "verb", "pp_option", *FRAME_SLOTS) for group in groups
+    ).rechunk()

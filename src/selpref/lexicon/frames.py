@@ -105,12 +105,17 @@ def frame_counts(
     frames = scan_frames(store).filter(pl.col("pos") == pos)
     if verbs is not None:
         frames = frames.filter(pl.col("verb").is_in(list(verbs)))
+    columns = [slot + part for slot in slots for part in ("", "_kind", "_option")]
+    for batch in [frames] if verbs is not None and len(verbs) == 1 else by_verbs(frames):
+        yield batch.group_by("verb", "pos", *columns).agg(pl.col("count").sum()).collect()
+
+
+def by_verbs(frames: pl.LazyFrame) -> Iterator[pl.LazyFrame]:
+    """Rows of counts in batches of whole predicates, in order, so that memory stays bounded."""
     sizes = frames.group_by("verb").len().sort("verb").collect()
     batches = sizes.group_by(batch=pl.col("len").cum_sum() // _BATCH, maintain_order=True)
-    columns = [slot + part for slot in slots for part in ("", "_kind", "_option")]
     for _, first, last in batches.agg(pl.first("verb"), last=pl.last("verb")).rows():
-        batch = frames.filter(pl.col("verb").is_between(pl.lit(first), pl.lit(last)))
-        yield batch.group_by("verb", "pos", *columns).agg(pl.col("count").sum()).collect()
+        yield frames.filter(pl.col("verb").is_between(pl.lit(first), pl.lit(last)))
 
 
 def _slots(typed: Sequence[str]) -> list[str]:
