@@ -52,8 +52,8 @@ def number(value, digits=3):
 
 
 def results(store, items, names, **options):
-    table = evaluate(store, items, predictions=list(names), **options)
-    return table.filter(metric="spearman").iter_rows(named=True)
+    table = evaluate(store, items.select("rating", *names), predictions=list(names), **options)
+    return table.filter(metric="rho").iter_rows(named=True)
 
 
 def report(title, store, items, paper):

@@ -11,7 +11,7 @@ from selpref.scorers.similarity import Similarity
 from selpref.store import Store
 
 _ROLES = ("agent", "patient")
-_COMMON, _VERBS, _HEADS = 1000, 100, 3  # the sample: of the commonest verbs, so many × so many
+_VERBS, _HEADS = 100, 3  # of the sample
 
 
 def back_off(fits: pl.DataFrame, sample: pl.DataFrame) -> pl.Series:
@@ -53,8 +53,8 @@ class Combined(Scorer):
     def sample(self) -> pl.DataFrame:
         """Both scorers' fits of attested pairs, each as agent and as patient.
 
-        They are made as the paper's rated items were: some verbs, evenly spaced by frequency, with
-        their commonest agents and patients in the corpus and in FrameNet.
+        They are made as the paper's rated items were: the commonest verbs, with their commonest
+        agents and patients in the corpus and in FrameNet.
         """
         framenet = FrameElements.of(self.store)
         verbs = (
@@ -62,10 +62,9 @@ class Combined(Scorer):
             .filter(pl.col("upos").is_in(["VERB", "X"]))
             .filter(pl.col("lemma").is_in(framenet.fillers["verb"].implode()))
             .sort("count", "lemma", descending=[True, False])
-            .head(_COMMON)
+            .head(_VERBS)
             .collect()["lemma"]
         )
-        verbs = verbs.gather_every(max(1, len(verbs) // _VERBS))
         heads = [seen_heads(self.store, verbs, role) for role in _ROLES]
         heads += [framenet.seen_heads(verbs, role) for role in _ROLES]
         commonest = pl.col("count").rank("ordinal", descending=True).over("verb") <= _HEADS
