@@ -74,7 +74,9 @@ def random_events(model, size, seed=0):
         .select(verb, past=verb.str.strip_suffix("e") + "ed", present=verb + "s")
         .filter(pl.col("past").is_in(forms), pl.col("present").is_in(forms))
     )
-    nouns = model.scorer().vocabulary.familiar_nouns().head(5000)
+    vocabulary = model.scorer().vocabulary
+    verbs = verbs.filter(verb == vocabulary.verbs(verbs["past"], inflected=True)["word"])
+    nouns = vocabulary.familiar_nouns().head(5000)
     return verbs[rng.integers(verbs.height, size=size)].with_columns(
         agent=nouns[rng.integers(len(nouns), size=size)],
         patient=nouns[rng.integers(len(nouns), size=size)],

@@ -139,6 +139,7 @@ def _slot_names(c: Clauses, slot: Rows, preposition: Rows) -> pl.Series:
     forms = c.tokens["form"].gather(word[participial]).str.to_lowercase()
     continues = c.relation("fixed", "case") & ~c.tag("POS")
     parts = ["pp:" + lemma.gather(word).scatter(np.flatnonzero(participial), forms)]
+    continues &= ~(c.relation("obl")[c.before] & c.relation("case"))  # "was broken into by thieves"
     for _ in range(2):
         word = np.where(continues[c.after[word]], c.after[word], NONE)
         parts.append(_gather(lemma, word))

@@ -7,7 +7,7 @@ from selpref.corpus.tree import NONE, Tree
 from selpref.items.words import OPENERS
 from selpref.language import word_lists
 
-GRAVE = 3  # what a fault counts for that leaves no reading
+_GRAVE = 3  # what a fault counts for that leaves no reading
 _ATTESTED = 20  # uses from which a word's classes in the corpus count as evidence
 
 
@@ -65,7 +65,7 @@ def count_faults(tokens: pl.DataFrame) -> pl.Series:
         & ~t.has(relation("obj"))[t.head]
         & (~passive & verb)[t.head]
         & ~t.lemma("become", "remain", "seem")[t.head],
-        relation("det") & t.lemma.among(OPENERS) & (verb[t.head] | (t.head < t.row)),
+        relation("det") & t.lemma.among(OPENERS) & (~noun[t.head] | (t.head < t.row)),
         relation("det") & (t.child(relation("det"), last=True)[t.head] != t.row),
         t.lemma.among(OPENERS[:3]) & ~relation("det"),
         relation("acl") & verb & tag("VBN", "VBD") & t.has(relation("obj")) & ~two_objects,
@@ -73,10 +73,12 @@ def count_faults(tokens: pl.DataFrame) -> pl.Series:
         upos("ADJ") & by & (verbal > 0) & t.has(relation("cop")),
         ~verb & ~upos("AUX") & ~opener & ~modifier & attested & (verbal > 0.97),
         modifier & noun[t.before] & (t.head[t.before] >= t.row) & (verbal > 0.8),
-        verb & attested & (verbal < 0.005),
+        verb & attested & (verbal < 0.005) & ~helped & ~t.has(relation("mark")) & (critical == 0),
+        relation("ccomp") & tag("VB") & subject & ~helped & t.lemma("do")[t.head],
+        relation("acl") & (critical > 0) & ~t.has(t.row != NONE),
         root & verb & ~passive & t.has(relation("obl:agent")),
     ]
-    faults = pl.Series((GRAVE * np.sum(grave, axis=0) + np.sum(slight, axis=0))[:NONE])
+    faults = pl.Series((_GRAVE * np.sum(grave, axis=0) + np.sum(slight, axis=0))[:NONE])
     return (
         tokens.select("document", faults=faults)
         .select(pl.sum("faults").over("document"))

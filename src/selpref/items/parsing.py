@@ -20,6 +20,7 @@ _CANDIDATES = 3  # words that are tried as the verb
 _AUXILIARIES = ("be", "have", "get")
 _TAKE_A_BASE = ("do", "to")
 _DETERMINERS = ("DT", "WDT", "PRP$", "WP$", "POS")
+_HYPHEN = "\u2011"
 _FORMS = ("base", "s", "ing", "past", "participle")
 _VERB = dict(zip(_FORMS, ("steal", "steals", "stealing", "stole", "stolen"), strict=True))
 _GIVING = dict(zip(_FORMS, ("give", "gives", "giving", "gave", "given"), strict=True))
@@ -49,9 +50,12 @@ def parse_items(parser: Parser, store: Store, texts: pl.Series, verbs: pl.Series
 
 
 def _parse(parser: Parser, texts: pl.Series) -> pl.DataFrame:
-    passages = pl.DataFrame({"text": texts}).with_row_index("document").drop_nulls()
+    """The raw parses, in which "grown-up" is one word: spaCy splits at no non-breaking hyphen."""
+    joined = texts.str.replace_all(r"\b-\b", _HYPHEN)
+    passages = pl.DataFrame({"text": joined}).with_row_index("document").drop_nulls()
     passages = passages.with_columns(offset=0).select(PASSAGES.names()).cast(PASSAGES)
-    return parser.parse_raw(passages)
+    raw = parser.parse_raw(passages)
+    return raw.with_columns(pl.col("form", "lemma").str.replace_all(_HYPHEN, "-"))
 
 
 def _judged(raw: pl.DataFrame, words: pl.DataFrame) -> pl.DataFrame:
@@ -142,12 +146,10 @@ def _plain_nouns(words: list[Word], verbs: set[int]) -> dict[int, str]:
     """Stand-ins for each run of nouns and their modifiers: "old old man"."""
     runs: list[list[int]] = []
     for at, word in enumerate(words):
-        joined = word.form == "-" and not word.spaced
-        inside = word.open or (_after_determiner(words, at) and word.form.isalpha())
-        if at in verbs or joined or not inside:
+        inside = word.open or (_after_determiner(words, at) and word.form[0].isalpha())
+        if at in verbs or not inside:
             continue
-        hyphen = at > 1 and words[at - 1].form == "-" and not word.spaced
-        if runs and runs[-1][-1] == at - 1 - hyphen and not word.name:
+        if runs and runs[-1][-1] == at - 1 and not word.name:
             runs[-1].append(at)
         else:
             runs.append([at])
@@ -160,6 +162,6 @@ def _plain_nouns(words: list[Word], verbs: set[int]) -> dict[int, str]:
         head = words[heads[-1]]
         plural = head.form.endswith("s") and head.lemma != head.form.lower()
         noun = "men" if plural or not determined else "man"
-        plain |= {at: "old" for at in run if at < heads[-1] and words[at + 1].spaced}
+        plain |= {at: "old" for at in run if at < heads[-1]}
         plain[heads[-1]] = "John" if head.name else noun
     return plain

@@ -8,9 +8,8 @@ import polars as pl
 from selpref.arguments import extract_arguments
 from selpref.corpus.tokens import parser_for
 from selpref.corpus.tree import NONE, Tree
-from selpref.items.attachments import settle_particles, verbs_take_phrases
+from selpref.items.attachments import settle_attachments
 from selpref.items.events import OBLIQUE, preposition_roles
-from selpref.items.faults import GRAVE
 from selpref.items.names import are_people
 from selpref.items.parsing import parse_items
 from selpref.language import word_lists
@@ -18,6 +17,7 @@ from selpref.scorers import Scorer
 from selpref.scorers.queries import join_notes
 from selpref.scorers.roles import ROLES
 
+_ASIDE = 2
 _SLOT_ROLES = {"subj": "agent", "obj": "patient", "iobj": "recipient", "using": "instrument"}
 
 
@@ -28,8 +28,9 @@ def read_events(
     store = scorer.store
     parsing = parser_for("each sentence", store.language, parser)
     tokens = parse_items(parsing, store, texts, verbs)
-    tokens = verbs_take_phrases(settle_particles(store, tokens), store.language)
+    tokens = settle_attachments(store, tokens)
     arguments = extract_arguments(tokens, store.language).filter(pos="VERB")
+    arguments = arguments.with_columns(verb=_unhyphenated(scorer, arguments["verb"]))
     chosen = _chosen_verbs(tokens, arguments, verbs)
     own = arguments.join(chosen.select("occurrence", "item"), on="occurrence")
     events = pl.DataFrame({"item": pl.int_range(len(texts), eager=True)})
@@ -54,6 +55,12 @@ def read_events(
     )
 
 
+def _unhyphenated(scorer: Scorer, verbs: pl.Series) -> pl.Series:
+    """A verb such as "baby-sit" as the model knows it, or else its last part."""
+    known = scorer.vocabulary.verbs(verbs)["word"].str.replace(".+-", "")
+    return known.zip_with(verbs.str.contains("-"), verbs)
+
+
 def _spaced(words: pl.Expr) -> pl.Expr:
     return words.str.replace_all("_", " ", literal=True)
 
@@ -74,6 +81,7 @@ def _chosen_verbs(tokens: pl.DataFrame, arguments: pl.DataFrame, verbs: pl.Serie
     depth, above = np.zeros(len(t.row), np.int64), t.head
     while (above != NONE).any():
         depth, above = depth + (above != NONE), t.head[above]
+    depth += _ASIDE * (t.tag("VBG") & t.has(t.relation("mark")))  # "guilty of taking bribes"
     places = tokens.select("item", "sentence", "critical", "faults", depth=depth[: tokens.height])
     found = found.hstack(places[found["occurrence"]]).filter(
         pl.col("critical") | pl.col("nouns") & ~pl.col("copula")
@@ -96,7 +104,7 @@ def _chosen_verbs(tokens: pl.DataFrame, arguments: pl.DataFrame, verbs: pl.Serie
             pl.format("the sentence also has '{}'", "others")
         ),
         negated=pl.when("negated").then(pl.lit("the fit ignores the negation")),
-        faults=pl.when(pl.col("faults") >= GRAVE).then(pl.lit("the parse is doubtful")),
+        faults=pl.when(pl.col("faults") > 0).then(pl.lit("the parse is doubtful")),
     )
     return best.select("item", "occurrence", "verb", "voice", verb_note=join_notes(*notes))
 
@@ -149,13 +157,13 @@ def _nouns(scorer: Scorer, tokens: pl.DataFrame, heads: pl.Series) -> pl.Series:
     """Each head as the model knows it, with what makes it a compound. A name keeps its capital."""
     t = Tree(tokens)
     rows = heads.to_numpy()
-    inside = t.relation("compound", "amod", "flat") | t.tag("HYPH")
+    inside = t.relation("compound", "amod", "flat")
     first = rows
     for _ in range(3):
         first = np.where(inside[t.before[first]], t.before[first], first)
     forms = tokens["form"].to_list()
     phrases = pl.Series(
-        [" ".join(forms[a : b + 1]).replace(" - ", "-") for a, b in zip(first, rows, strict=True)],
+        [" ".join(forms[a : b + 1]) for a, b in zip(first, rows, strict=True)],
         dtype=pl.String,
     )
     words = scorer.vocabulary.nouns(phrases)["word"].zip_with(

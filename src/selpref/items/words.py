@@ -40,7 +40,7 @@ class Word(NamedTuple):
 
 
 def describe_words(store: Store, raw: pl.DataFrame, verbs: pl.Series) -> pl.DataFrame:
-    """For each token: its `item`, how many `uses` the corpus has of it, and the fields of `Word`."""
+    """For each token: its `item`, its `uses` in the corpus, and the fields of `Word`."""
     vocabulary, lists = Vocabulary(store), word_lists(store.language).get("arguments", {})
     words = raw.select(
         "form",
