@@ -3,23 +3,29 @@
 import polars as pl
 
 from selpref.lexicon.fillers import candidates, likeliest
-from selpref.lexicon.frames import scan_frames
+from selpref.lexicon.frames import matching, scan_frames
 from selpref.lexicon.types import Types
 from selpref.store.lookup import Vocabulary
 
 COLUMNS = ("verb", "noun", "preposition", "object")
 # Of the log odds in `evidence`. `benchmarks/attachment.py --fit` gives them.
 WEIGHTS = {
-    "bias": 0.0,
-    "preposition": 1.0,
-    "verb": 1.0,
-    "noun": -1.0,
-    "object": 1.0,
-    "verb_object": 1.0,
-    "noun_object": -1.0,
+    "bias": -0.99,
+    "preposition": 1.12,
+    "verb_preposition": 0.51,
+    "noun_preposition": -0.59,
+    "type": 0.53,
+    "verb_type": 0.18,
+    "noun_type": -0.2,
+    "word": 0.07,
+    "verb_word": 0.08,
+    "noun_word": -0.12,
 }
-_HEAD_SMOOTHING = 30.0  # occurrences of a verb or noun
+_HEAD_SMOOTHING = 100.0  # occurrences of a verb or noun
 _OBJECT_SMOOTHING = 10.0  # objects of a preposition
+
+# A probability on one side, and its lift after the verb or noun in question.
+Estimates = dict[str, tuple[pl.Series, pl.Series]]
 
 
 def attach(types: Types, phrases: pl.DataFrame) -> pl.DataFrame:
@@ -34,9 +40,8 @@ def evidence(types: Types, phrases: pl.DataFrame) -> pl.DataFrame:
     """Log ratios from the model's counts, each 0 where the model knows nothing:
 
     - `preposition`: how much more often it follows a verb with an object than a noun;
-    - `verb`, `noun`: how much more often than others this one takes the preposition;
-    - `object`: how much more typical this object is of the preposition after verbs than nouns;
-    - `verb_object`, `noun_object`: how much more typical still it is after this verb or noun.
+    - `type`, `word`: the same for its object's type given the preposition, and word given both;
+    - each with `verb_` and `noun_`: how much more often this verb or noun has it than others do.
     """
     store = types.store
     words = store.keep("frames vocabulary", lambda: Vocabulary(store))
@@ -53,29 +58,18 @@ def evidence(types: Types, phrases: pl.DataFrame) -> pl.DataFrame:
     )
     objects = _objects(types, asked)
     asked = _with_class(types, asked.with_columns(types.kinds(asked["word"].fill_null(""))))
-    sides = {}
-    for pos in ("VERB", "NOUN"):
-        side = asked.with_columns(verb=pos)
-        sides[pos] = (*_prepositions(types, side, pos), *_object_fit(side, objects, pos))
-    verb, noun = sides["VERB"], sides["NOUN"]
-    ratios = {
-        "preposition": verb[0] / noun[0],
-        "verb": verb[1],
-        "noun": noun[1],
-        "object": verb[2] / noun[2],
-        "verb_object": verb[3],
-        "noun_object": noun[3],
-    }
+    verb, noun = (
+        _prepositions(types, asked.with_columns(verb=pos), pos)
+        | _object_fits(asked.with_columns(verb=pos), objects, pos)
+        for pos in ("VERB", "NOUN")
+    )
+    ratios: dict[str, pl.Series] = {}
+    for what, (usual, lift) in verb.items():
+        ratios |= {what: usual / noun[what][0], f"verb_{what}": lift, f"noun_{what}": noun[what][1]}
     return pl.DataFrame(ratios).select(pl.all().log(), bias=1.0)
 
 
-def _count(asked: pl.DataFrame, counts: pl.DataFrame, *keys: str) -> pl.Series:
-    """For each asked row, the sum of the counts that agree with it in `keys`."""
-    sums = counts.group_by(keys).agg(pl.col("count").sum())
-    return asked.select(keys).join(sums, keys, "left", maintain_order="left")["count"].fill_null(0)
-
-
-def _prepositions(types: Types, asked: pl.DataFrame, pos: str) -> tuple[pl.Series, pl.Series]:
+def _prepositions(types: Types, asked: pl.DataFrame, pos: str) -> Estimates:
     """P(preposition) after any verb with an object or any noun, and its lift after this one."""
     store = types.store
 
@@ -90,9 +84,10 @@ def _prepositions(types: Types, asked: pl.DataFrame, pos: str) -> tuple[pl.Serie
         return pairs, pairs if pos == "VERB" else nouns.select("count", verb="lemma").collect()
 
     pairs, heads = store.keep(("prepositions", pos), make)
-    usual = (_count(asked, pairs, "preposition") + 0.5) / (heads["count"].sum() + 1)
-    together, alone = _count(asked, pairs, "verb", "preposition"), _count(asked, heads, "verb")
-    return usual, (together / usual + _HEAD_SMOOTHING) / (alone + _HEAD_SMOOTHING)
+    usual = (matching(asked, pairs, "preposition") + 0.5) / (heads["count"].sum() + 1)
+    together, alone = matching(asked, pairs, "verb", "preposition"), matching(asked, heads, "verb")
+    lift = (together / usual + _HEAD_SMOOTHING) / (alone + _HEAD_SMOOTHING)
+    return {"preposition": (usual, lift)}
 
 
 def _objects(types: Types, asked: pl.DataFrame) -> pl.DataFrame:
@@ -122,20 +117,15 @@ def _with_class(types: Types, words: pl.DataFrame) -> pl.DataFrame:
     )
 
 
-def _object_fit(
-    asked: pl.DataFrame, objects: pl.DataFrame, pos: str
-) -> tuple[pl.Series, pl.Series]:
-    """P(object | preposition) on one side, and its lift after this verb or noun.
+def _object_fits(asked: pl.DataFrame, objects: pl.DataFrame, pos: str) -> Estimates:
+    """P(type | preposition) and P(word | type, preposition) after verbs or after nouns.
 
-    Each estimate is drawn towards the one before it, first for the object's class and then for
-    the word within its class.
+    The estimate for one verb or noun is drawn towards that for its side, and that towards both.
     """
-    own = objects.filter(pl.col("pos") == pos)
-    k, usual, lift = _OBJECT_SMOOTHING, 1.0, 1.0
-    for given, what in (([], "type"), (["type"], "word")):
-        keys = ["preposition", *given]
-        both = (_count(asked, objects, *keys, what) + 0.5) / (_count(asked, objects, *keys) + 1)
-        side = (_count(asked, own, *keys, what) + k * both) / (_count(asked, own, *keys) + k)
-        here = _count(asked, own, "verb", *keys, what) / side + k
-        usual, lift = side * usual, here / (_count(asked, own, "verb", *keys) + k) * lift
-    return usual, lift
+    own, k, estimates = objects.filter(pl.col("pos") == pos), _OBJECT_SMOOTHING, {}
+    for keys, what in ((["preposition"], "type"), (["preposition", "type"], "word")):
+        both = (matching(asked, objects, *keys, what) + 0.5) / (matching(asked, objects, *keys) + 1)
+        side = (matching(asked, own, *keys, what) + k * both) / (matching(asked, own, *keys) + k)
+        here = matching(asked, own, "verb", *keys, what) / side + k
+        estimates[what] = side, here / (matching(asked, own, "verb", *keys) + k)
+    return estimates

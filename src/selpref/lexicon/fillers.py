@@ -76,15 +76,17 @@ def type_frames(types: Types, frames: pl.DataFrame, slots: Sequence[str]) -> pl.
 
     A word that pruning dropped becomes null, and keeps its kind, option and type.
     """
-    keys = [*_PLACE, "word", "kind"]
-    columns = {
-        slot: ["verb", "pos", pl.lit(slot), f"{slot}_option", slot, f"{slot}_kind"]
-        for slot in slots
-    }
     cells = pl.concat(
         frames.lazy()
         .drop_nulls(slot)
-        .group_by(**dict(zip(keys, columns[slot], strict=True)))
+        .group_by(
+            "verb",
+            "pos",
+            slot=pl.lit(slot),
+            option=f"{slot}_option",
+            word=slot,
+            kind=f"{slot}_kind",
+        )
         .agg(pl.col("count").sum())
         for slot in slots
     ).collect()

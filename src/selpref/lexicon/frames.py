@@ -31,6 +31,7 @@ FRAMES = pl.Schema(
 _POS = {"verb": "VERB", "noun": "NOUN", "adjective": "ADJ", "adj": "ADJ"}
 _ROLE_SLOTS = {"agent": "subj", "patient": "obj", "recipient": "iobj"}
 _TYPICAL = 3
+_BORROWED = 300  # of a slot's commonest words, to stand in for pruned ones
 _VERB_BIAS = 30  # "hand" is listed as a verb, and "cup" as a noun
 _BATCH = 400_000  # rows of counts that are typed at a time
 
@@ -63,9 +64,7 @@ def list_frames(
             typed = typed.drop_nulls([f"{slot}_option" for slot in needed])
             if not word_based:
                 typed = typed.with_columns(pl.col(f"{s}_type").replace(types.raised) for s in shown)
-            frames = _add_up(typed, shown).filter(pl.col("count") >= min_count)
-            if top is not None:
-                frames = frames.filter(pl.int_range(pl.len()).over("verb") < top)
+            frames = _add_up(typed, shown, min_count, top or typed.height)
             if not word_based:
                 frames = _with_fillers(types, frames, typed, shown)
             parts.append(frames.rename({f"{slot}_type": slot for slot in shown}))
@@ -116,6 +115,12 @@ def by_verbs(frames: pl.LazyFrame) -> Iterator[pl.LazyFrame]:
     batches = sizes.group_by(batch=pl.col("len").cum_sum() // _BATCH, maintain_order=True)
     for _, first, last in batches.agg(pl.first("verb"), last=pl.last("verb")).rows():
         yield frames.filter(pl.col("verb").is_between(pl.lit(first), pl.lit(last)))
+
+
+def matching(asked: pl.DataFrame, counts: pl.DataFrame, *keys: str) -> pl.Series:
+    """For each asked row, the sum of the counts that agree with it in `keys`."""
+    sums = counts.group_by(keys).agg(pl.col("count").sum())
+    return asked.select(keys).join(sums, keys, "left", maintain_order="left")["count"].fill_null(0)
 
 
 def _slots(typed: Sequence[str]) -> list[str]:
@@ -172,13 +177,15 @@ def _keys(slots: Sequence[str]) -> list[str]:
     return ["verb", "pos", *(slot + part for slot in slots for part in ("_type", "_option"))]
 
 
-def _add_up(typed: pl.DataFrame, slots: Sequence[str]) -> pl.DataFrame:
+def _add_up(typed: pl.DataFrame, slots: Sequence[str], least: int, top: int) -> pl.DataFrame:
     count, keys = pl.col("count"), _keys(slots)
     return (
         typed.group_by(keys)
         .agg(count.sum())
         .with_columns(share=count / count.sum().over("verb"))
+        .filter(count >= least, count.rank("min", descending=True).over("verb") <= top)
         .sort("verb", -count, *keys[2:])
+        .filter(pl.int_range(pl.len()).over("verb") < top)
     )
 
 
@@ -235,6 +242,7 @@ def _slot_fillers(types: Types, verbs: pl.Series, pos: str) -> pl.DataFrame:
             pl.col("kind").is_in(["common", "clause", "adjective"]),
         )
         .select("verb", "pos", "slot", "kind", "count", word="head", option=pl.lit(""))
+        .filter(pl.col("count").rank("min", descending=True).over("verb", "slot") <= _BORROWED)
         .collect()
     )
     return (

@@ -11,9 +11,9 @@ from selpref.scorers.roles import canonical_role, slots_of
 from selpref.store.lookup import Vocabulary
 from selpref.wordnet import WordNet
 
-SMOOTHING = 10.0  # the fillers that the model-wide distribution of types counts for in a slot
+SMOOTHING = 40.0  # the fillers that the model-wide distribution of types counts for in a slot
 SLOT_WEIGHT = 0.7  # of a slot's evidence, against the frequency of a sense
-_POOLING = 0.6  # n slots are worth n ** (1 - this) independent ones
+_POOLING = 0.3  # n slots are worth n ** (1 - this) independent ones
 _NOMINAL = ["common", "name"]
 
 

@@ -8,7 +8,7 @@ import polars as pl
 
 from selpref.lexicon import open_types
 from selpref.lexicon.fillers import candidates, type_frames, word_frames
-from selpref.lexicon.frames import frame_counts
+from selpref.lexicon.frames import frame_counts, matching
 from selpref.lexicon.hierarchy import ROOT
 from selpref.scorers.base import FITS, Scorer
 from selpref.scorers.queries import GIVEN
@@ -45,6 +45,7 @@ class Frames(Scorer):
         super().__init__(store)
         self.types = open_types(store, types=types or None, lexicon=lexicon or None)
         self.word_based = classes == "words" or not self.types.has_classes
+        self.levels = ["type"] if self.word_based else ["super", "type"]
 
     @cached_property
     def vocabulary(self) -> Vocabulary:
@@ -78,15 +79,13 @@ class Frames(Scorer):
         for each, name in roles.items():
             asked = self._typed(asked, "noun" if each == slot else GIVEN + name, frames, each)
         frames = frames.drop_nulls(f"{slot}_type")
-        match, total = self._counts(asked, frames, [], slot)
-        fits = pl.select(fit=pl.when(total > 0).then(match / total)).to_series()
-        # A given noun with no type matches any frame, so rows go on by which ones have a type.
-        asked = asked.with_columns(fit=fits)
+        match, total = _counts(asked, frames, [], slot)
+        asked = asked.with_columns(fit=(match / total).fill_nan(None))
         parts = []
-        for _, part in asked.group_by(pl.lit(0), *(pl.col(f"{s}_type").is_null() for s in rest)):
+        for _, part in asked.group_by("role", *(pl.col(f"{s}_type").is_null() for s in rest)):
             used = [each for each in rest if not part[f"{each}_type"].has_nulls()]
-            for level in ("super",) * bool(used) + ("type",) * (bool(used) and not self.word_based):
-                match, total = self._counts(part, frames, [f"{s}_{level}" for s in used], slot)
+            for level in self.levels if used else ():
+                match, total = _counts(part, frames, [f"{each}_{level}" for each in used], slot)
                 part = part.with_columns(fit=(match + PRIOR * pl.col("fit")) / (total + PRIOR))
             parts.append(part)
         typed = pl.col(f"{slot}_type").is_not_null()
@@ -161,19 +160,10 @@ class Frames(Scorer):
         )
         return asked.join(best.rename(names), on=["verb", column], how="left")
 
-    @staticmethod
-    def _counts(
-        asked: pl.DataFrame, frames: pl.DataFrame, given: Sequence[str], slot: str
-    ) -> list[pl.Series]:
-        """For each query, the frames that match `given` and its noun, and those that match `given`."""
-        return [
-            asked.select(keys)
-            .join(
-                frames.group_by(keys).agg(pl.col("count").sum()),
-                keys,
-                "left",
-                maintain_order="left",
-            )["count"]
-            .fill_null(0)
-            for keys in (["verb", *given, f"{slot}_super"], ["verb", *given])
-        ]
+
+def _counts(
+    asked: pl.DataFrame, frames: pl.DataFrame, given: Sequence[str], slot: str
+) -> tuple[pl.Series, pl.Series]:
+    """For each query, the frames that match in `given` and in its noun, and in `given` alone."""
+    keys = "verb", *given
+    return matching(asked, frames, *keys, f"{slot}_super"), matching(asked, frames, *keys)
