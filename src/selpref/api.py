@@ -4,7 +4,7 @@ Those packages are imported when first needed, so that scoring starts fast.
 """
 
 import os
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import TYPE_CHECKING, Any, TypeVar, cast
 
 import polars as pl
@@ -67,19 +67,112 @@ class Model:
         columns: Mapping[str, str] | None = None,
         role: str | None = None,
         given: Mapping[str, str] | None = None,
+        explain: bool = False,
     ) -> Table:
         """The same rows, order and columns, plus `fit` and `note`.
 
         The table has the columns `verb`, `role`, `noun` and any `given_<role>`, in any letter
         case, or `columns` says which they are: `{"noun": "Target"}`. `role` and `given` hold for
-        every row.
+        every row. `explain` adds the evidence for each fit.
         """
         from selpref.tables import add_columns, like, to_polars
 
         rows = to_polars(table)
-        fits = self.scorer(scorer).score(query_columns(rows, columns, role, given))
+        method = getattr(self.scorer(scorer), "explain" if explain else "score", None)
+        if method is None:
+            raise InputError(f"only the default scorer explains its fits, and {scorer} does not")
+        fits = method(query_columns(rows, columns, role, given))
         scored: Table = like(add_columns(rows, fits), table)
         return scored
+
+    def explain(
+        self, verb: str, role: str, noun: str, *, given: Mapping[str, str] | None = None
+    ) -> pl.DataFrame:
+        """One row: a fit, its error band, `count`, the `nearest` seen nouns, components' shares."""
+        triple = pl.DataFrame({"verb": [verb], "role": [role], "noun": [noun]})
+        try:
+            return self.score_table(triple, given=given, explain=True)
+        except RowError as error:
+            raise InputError(error.reason) from None
+
+    def score_sentences(
+        self,
+        table: Table,
+        column: str | Sequence[str] = "sentence",
+        *,
+        verb: str | None = None,
+        scorer: str = "default",
+        parser: str | None = None,
+    ) -> Table:
+        """The same rows, plus the verb and nouns that were read, each role's fit, `fit` and `note`.
+
+        `column` holds the sentences, or several hold their regions. The column `verb` names each
+        sentence's critical verb.
+        """
+        from selpref.items import score_sentences
+
+        return _extend(
+            table, score_sentences, self.scorer(scorer), column, verb=verb, parser=parser
+        )
+
+    def rescore(self, table: Table, *, scorer: str = "default") -> Table:
+        """A result of `score_sentences` that you have corrected, with new fits and no parse."""
+        from selpref.items import rescore
+
+        return _extend(table, rescore, self.scorer(scorer))
+
+    def score_wide(
+        self,
+        table: Table,
+        roles: Mapping[str, str | Sequence[str]],
+        *,
+        verb: str | Sequence[str] = "verb",
+        preposition: str | Sequence[str] | None = None,
+        scorer: str = "default",
+    ) -> Table:
+        """The same rows, plus fits, for a column a role: `{"agent": "NP1", "patient": "NP2"}`.
+
+        Two roles get their `difference`. Several columns for a role or the verb are conditions.
+        """
+        from selpref.items import score_wide
+
+        chosen = self.scorer(scorer)
+        return _extend(table, score_wide, chosen, roles, verb=verb, preposition=preposition)
+
+    def verbs(
+        self,
+        given: Mapping[str, str],
+        top: int = 10,
+        *,
+        among: Sequence[str] | None = None,
+        scorer: str = "default",
+    ) -> pl.DataFrame:
+        """The verbs that best join the given nouns: `verb`, `fit`. `among` names those to rank."""
+        from selpref.items import rank_verbs
+
+        return rank_verbs(self.scorer(scorer), given, top=top, among=among)
+
+    def verb_bias(self, verbs: str | Sequence[str]) -> pl.DataFrame:
+        """Each verb's `count`, and the share and count of each use, such as `direct_object`."""
+        from selpref.lexicon.bias import verb_bias
+
+        return verb_bias(self.store, verbs)
+
+    def features(
+        self,
+        text: str | Sequence[str],
+        *,
+        scorers: str | Sequence[str] = (),
+        features: str | Sequence[str] = (),
+        parser: str | None = None,
+        all_predicates: bool = False,
+    ) -> pl.DataFrame:
+        """What `extract` finds, with `features`: any of fit, count, log_probability and pmi."""
+        from selpref.corpus.parser import load_parser
+        from selpref.items.features import Features
+
+        chosen = Features(self.store, load_parser(parser).language, scorers, features)
+        return chosen.add_to(extract(text, parser=parser, all_predicates=all_predicates))
 
     def fillers(
         self,
@@ -156,13 +249,23 @@ class Model:
         """Compare scorers with ratings: tables or files. See `selpref.evaluation.evaluate`."""
         from selpref.evaluation import evaluate
 
-        return evaluate(self.store, ratings, **options)
+        return evaluate(self.store, ratings, score_sentences=self.score_sentences, **options)
 
     def pseudo_disambiguate(self, held_out: Paths, **options: Any) -> pl.DataFrame:
         """Test scorers on a text that the model has not seen, with no ratings."""
         from selpref.evaluation import pseudo_disambiguate
 
         return pseudo_disambiguate(self.store, held_out, **options)
+
+
+def _extend(
+    table: Table, work: Callable[..., pl.DataFrame], scorer: Scorer, *more: Any, **options: Any
+) -> Table:
+    """Work on a Polars or pandas table, and give back the same kind."""
+    from selpref.tables import like, to_polars
+
+    extended: Table = like(work(scorer, to_polars(table), *more, **options), table)
+    return extended
 
 
 def load(path: StrPath | None = None) -> Model:

@@ -14,6 +14,7 @@ from selpref.errors import SelprefError
 COMMANDS = {
     "score": "score",
     "fillers": "fillers",
+    "verbs": "verbs",
     "frames": "frames",
     "classes": "classes",
     "roles": "roles",

@@ -11,15 +11,13 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
+from selpref.cli import corpus_options
+
 if TYPE_CHECKING:
     from selpref.pipeline import Summary
 
 _STRAYS_SHOWN = 10
 _LOG_SECONDS = 30  # between lines of progress, where there is no terminal to draw a bar on
-
-
-def _reading(metavar: str, help: str) -> Any:
-    return typer.Option(metavar=metavar, help=help, rich_help_panel="Reading the corpus")
 
 
 def _running(metavar: str, help: str) -> Any:
@@ -43,12 +41,8 @@ def build(
         ),
     ] = None,
     replace: Replace = False,
-    language: Annotated[
-        str | None, typer.Option(metavar="CODE", help="The corpus's language, if not English.")
-    ] = None,
-    parser: Annotated[
-        str | None, typer.Option(metavar="NAME", help="A spaCy pipeline, or its folder.")
-    ] = None,
+    language: corpus_options.Language = None,
+    parser: corpus_options.Parser = None,
     unparsed: Annotated[
         bool, typer.Option("--unparsed", help="Use word order alone, with no parser.")
     ] = False,
@@ -56,12 +50,12 @@ def build(
         Path | None,
         typer.Option(metavar="FILE", help="A table whose `word` column has terms to count whole."),
     ] = None,
-    files_from: Annotated[Path | None, _reading("FILE", "A list of paths, one a line.")] = None,
-    encoding: Annotated[str | None, _reading("NAME", "Such as cp1252, if not UTF-8.")] = None,
-    input_format: Annotated[
-        str | None, _reading("NAME", "text, html, xml, sgml, jsonl, conllu, warc or parquet.")
+    files_from: Annotated[
+        Path | None, corpus_options.reading("FILE", "A list of paths, one a line.")
     ] = None,
-    text_field: Annotated[str, _reading("NAME", "Where JSON or Parquet has the text.")] = "text",
+    encoding: corpus_options.Encoding = None,
+    input_format: corpus_options.InputFormat = None,
+    text_field: corpus_options.TextField = "text",
     skip_bad: Annotated[
         bool,
         typer.Option(
