@@ -5,10 +5,12 @@ import pytest
 from polars.testing import assert_series_equal
 from tiny_resources import with_resources
 
+import selpref
 from selpref.errors import InputError
-from selpref.scorers.combined import back_off
+from selpref.scorers.combined import back_off, store_sample
 from selpref.scorers.frame_elements import good_turing
 from selpref.scorers.framenet import VERB, WORD
+from selpref.store.writer import writing
 
 SYNSETS = "thing -, person thing cook guest, food thing rice soup bread, tool thing fork"
 CORPUS = """
@@ -134,3 +136,13 @@ def test_combined_backs_off_where_framenet_lacks_the_pair(model, noun, part):
     sample = model.scorer("combined").sample[part]
     z = (model.score("eat", "agent", noun, scorer=part) - sample.mean()) / sample.std()
     assert model.score("eat", "agent", noun, scorer="combined") == pytest.approx(z)
+
+
+def test_a_stored_sample_gives_the_same_fits(model, tmp_path):
+    with writing(tmp_path / "model") as draft:
+        draft.manifest |= {"language": "en", "settings": {}}
+        draft.copy_from(model.store)
+        store_sample(draft)
+    stored, triple = selpref.load(tmp_path / "model"), ("eat", "patient", "rice")
+    assert stored.store.has("combined_sample")
+    assert stored.score(*triple, scorer="combined") == model.score(*triple, scorer="combined")

@@ -9,7 +9,9 @@ from selpref.scorers.frame_elements import FrameElements
 from selpref.scorers.framenet import FrameNet
 from selpref.scorers.similarity import Similarity
 from selpref.store import Store
+from selpref.store.writer import Draft
 
+_SAMPLE = "combined_sample"
 _ROLES = ("agent", "patient")
 _VERBS, _HEADS = 100, 3  # of the sample
 
@@ -21,6 +23,11 @@ def back_off(fits: pl.DataFrame, sample: pl.DataFrame) -> pl.Series:
         for name in ("framenet", "similarity")
     }
     return fits.select(fit=pl.coalesce(pl.when("seen").then(z["framenet"]), z["similarity"]))["fit"]
+
+
+def store_sample(draft: Draft) -> None:
+    """Keep the sample's fits with a finished model, which spares each run a second's work."""
+    draft.put_table(_SAMPLE, Combined(draft).sample)
 
 
 class Combined(Scorer):
@@ -56,6 +63,8 @@ class Combined(Scorer):
         They are made as the paper's rated items were: the commonest verbs, with their commonest
         agents and patients in the corpus and in FrameNet.
         """
+        if self.store.has(_SAMPLE):
+            return self.store.table(_SAMPLE)
         framenet = FrameElements.of(self.store)
         verbs = (
             self.store.scan("lemmas")
