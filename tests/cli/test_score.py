@@ -50,3 +50,45 @@ def test_bad_arguments_get_one_message(score, arguments, message):
 def test_fillers(run, hunt):
     result = run("fillers", "shoot", "patient", "-n", 1, "--model", hunt.store.path)
     assert pl.read_csv(io.StringIO(result.out))["noun", "count"].rows() == [("deer", 10)]
+
+
+def test_sentences_in_regions_are_scored_corrected_and_scored_again(score, tmp_path):
+    source, scored = tmp_path / "in.csv", tmp_path / "out.csv"
+    source.write_text("id;r1;r2;r3\n007;the hunters;shot;a deer\n", encoding="utf-8")
+    score("--file", source, "--sentence", "r1,r2", "--sentence", "R3", "-o", scored)
+    first = pl.read_csv(scored, separator=";", infer_schema=False)
+    assert first["id", "verb", "agent", "patient"].row(0) == ("007", "shoot", "hunter", "deer")
+    first.with_columns(patient=pl.lit("lion")).write_csv(scored, separator=";")
+    again = pl.read_csv(io.StringIO(score("--file", scored, "--rescore").out))
+    assert again.columns == first.columns
+    assert again["patient_fit"].item() == pytest.approx(1.079, abs=1e-3)
+
+
+def test_one_column_in_two_roles_is_asked_for_in_either_way(score, tmp_path):
+    (tmp_path / "in.csv").write_text("verb,noun\nshoot,deer\n", encoding="utf-8")
+    by_column = score("--file", tmp_path / "in.csv", "--agent", "noun", "--patient", "noun")
+    assert by_column.out.startswith("verb,noun,agent_fit,patient_fit,difference,note")
+    assert score("--file", tmp_path / "in.csv", "--role", "agent,patient") == by_column
+
+
+@pytest.mark.parametrize(
+    "arguments",
+    [
+        ["--file", "in.csv", "--sentence", "s", "--agent", "a"],
+        ["--file", "in.csv", "--patient", "p", "--given", "agent=cow"],
+        ["shoot", "agent", "deer", "--sentence", "s"],
+    ],
+)
+def test_an_option_is_never_ignored(score, arguments):
+    result = score(*arguments)
+    assert result.status == 1
+    assert "does not go with" in result.err
+
+
+def test_evidence_is_columns_in_a_pipe_and_lines_for_a_reader(run, hunt):
+    command = ["score", "shoot", "patient", "lion", "--explain", "--model", hunt.store.path]
+    table = pl.read_csv(io.StringIO(run(*command).out))
+    assert table["count"].item() == 4
+    lines = [" ".join(line.split()) for line in run(*command, "--format", "table").out.splitlines()]
+    assert {f"fit {table['fit'].item():.2f}", "times seen 4"} <= set(lines)
+    assert "only the default" in run(*command, "--scorer", "frequency").err

@@ -45,7 +45,7 @@ def test_one_noun_in_two_roles_is_no_event(hunt):
 
 def test_each_condition_has_its_columns(hunt):
     found = added(hunt, {"patient": "good,bad"})
-    assert list(found) == ["good_fit", "good_note", "bad_fit", "bad_note", "condition_difference"]
+    assert list(found) == ["good_fit", "bad_fit", "condition_difference", "note"]
     assert found["bad_fit"] == pytest.approx(hunt.score("shoot", "patient", "director"))
     assert found["condition_difference"] == pytest.approx(found["good_fit"] - found["bad_fit"])
 

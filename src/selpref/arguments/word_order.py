@@ -23,7 +23,7 @@ def neighbours(tokens: pl.DataFrame, distance: int) -> pl.LazyFrame:
 
 
 def word_order_arguments(tokens: pl.DataFrame) -> pl.DataFrame:
-    """Take each word as a verb, the two words before it as subjects and the two after as objects."""
+    """Take each word as a verb, the two before it as subjects and the two after as objects."""
     parts = [
         neighbours(tokens, distance).select(
             occurrence="row",

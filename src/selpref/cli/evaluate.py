@@ -108,7 +108,7 @@ def evaluate(
         for file in files
     ]
     preferences = load(model)
-    store, read_sentences = preferences.store, getattr(preferences, "score_sentences", None)
+    store, read_sentences = preferences.store, preferences.score_sentences
     predicted = [
         evaluation.predict(store, table, layout, listed(scorer), read_sentences) for table in sheets
     ]

@@ -21,12 +21,12 @@ def score_events(scorer: Scorer, events: pl.DataFrame, *, inflected: bool = True
     it has `oblique`. With `inflected`, "found" is the past of "find".
     """
     read = scorer.vocabulary.verbs(events["verb"], inflected=inflected)
-    verbs, notes = read["word"].alias("verb"), [read["note"]]
+    verbs, notes = read["word"].alias("verb"), [_unless_plain(events["verb"], read)]
     nouns = {}
     for column in events.drop("verb", "preposition", strict=False):
         read = read_nouns(scorer, column)
         nouns[column.name] = read["word"]
-        notes.append(read["note"])
+        notes.append(_unless_plain(column, read))
     roles = {
         name: pl.repeat(scorer.read_role(name), events.height, dtype=pl.String, eager=True)
         for name in nouns
@@ -47,6 +47,14 @@ def score_events(scorer: Scorer, events: pl.DataFrame, *, inflected: bool = True
     notes.append(note_where(verbs.is_null(), "the verb is empty"))
     notes.append(note_where(no_noun & verbs.is_not_null(), "there is no noun to score"))
     return fits.with_columns(fit=fit, note=each_once(join_notes(*notes)))
+
+
+def _unless_plain(cells: pl.Series, read: pl.DataFrame) -> pl.Series:
+    """Notes on what was looked up, but not on a mere article or regular ending."""
+    typed = cells.cast(pl.String).str.to_lowercase().str.replace("^(the|an?) ", "")
+    ending = pl.lit(typed).str.strip_prefix(pl.col("word"))
+    plain = ending.is_in(["", "s", "es", "d", "ed", "ing"])
+    return read.select(pl.when(~plain).then("note")).to_series()
 
 
 def read_nouns(scorer: Scorer, cells: pl.Series) -> pl.DataFrame:

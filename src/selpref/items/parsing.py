@@ -153,7 +153,7 @@ def _plain_nouns(words: list[Word], verbs: set[int]) -> dict[int, str]:
             runs[-1].append(at)
         else:
             runs.append([at])
-    plain = {}
+    plain: dict[int, str] = {}
     for run in runs:
         determined = run[0] > 0 and words[run[0] - 1].tag in _DETERMINERS
         heads = [at for at in run if words[at].nominal > 0.3] or run[-1:] * determined

@@ -65,13 +65,13 @@ def score_sentences(
 
 def rescore(scorer: Scorer, table: pl.DataFrame) -> pl.DataFrame:
     """A result of `score_sentences` with new fits and notes for the words that it now holds."""
-    _ours(table, f"{OBLIQUE}_fit")
-    events = pl.DataFrame({name: cells(table, _ours(table, name)) for name in EVENT})
+    own_heading(table, f"{OBLIQUE}_fit")
+    events = pl.DataFrame({name: cells(table, own_heading(table, name)) for name in EVENT})
     fits = score_events(scorer, events, inflected=False)
-    return pl.DataFrame(table.to_dict() | {_ours(table, fit.name): fit for fit in fits})
+    return pl.DataFrame(table.to_dict() | {own_heading(table, fit.name): fit for fit in fits})
 
 
-def _ours(table: pl.DataFrame, name: str) -> str:
+def own_heading(table: pl.DataFrame, name: str) -> str:
     """The heading that a result was last added under: `selpref_fit` if the user had a `fit`."""
     pattern = re.compile(f"{name}|selpref_{name}(_[0-9]+)?")
     found = [heading for heading in table.columns if pattern.fullmatch(heading)]

@@ -7,8 +7,9 @@ import polars as pl
 
 from selpref.errors import InputError
 from selpref.items.columns import Columns, cells, headings
-from selpref.items.events import OBLIQUE, score_events
+from selpref.items.events import OBLIQUE, each_once, score_events
 from selpref.scorers import Scorer
+from selpref.scorers.queries import join_notes
 from selpref.scorers.roles import ROLES
 from selpref.tables import add_columns
 
@@ -25,20 +26,22 @@ def score_wide(
 
     `roles` names the column of each role; that of `oblique` goes with `preposition`. Two roles
     get a `difference`, the first less the second. Several columns for a role or for the verb are
-    conditions: each combination gets its own results, under names that start with its headings.
+    conditions: each combination gets its own fits, under names that start with its headings.
     """
     named = _named(scorer, table, roles, verb, preposition)
     varying = [name for name, columns in named.items() if len(columns) > 1]
     results: dict[str, pl.Series] = {}
-    fits = []
+    fits, notes = [], []
     for combination in product(*named.values()):
         columns = dict(zip(named, combination, strict=True))
         prefix = "".join(dict.fromkeys(f"{columns[name].strip()}_" for name in varying))
         scored = _condition(scorer, table, columns)
+        notes.append(scored.drop_in_place("note"))
         results |= {prefix + column.name: column for column in scored}
         fits += [column for column in scored if column.name == "fit"]
     if len(fits) == 2:
         results["condition_difference"] = fits[0] - fits[1]
+    results["note"] = each_once(join_notes(*notes))
     return add_columns(table, pl.DataFrame(results))
 
 
