@@ -62,6 +62,14 @@ def german(tmp_path_factory):
     return selpref.Model(make_model(tmp_path_factory.mktemp("german") / "model", language="de"))
 
 
+@pytest.fixture(scope="module")
+def unparsed(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("unparsed")
+    text = "The hunter will shoot deer. Deer escape the hunter. Men shoot a lion. Lions eat deer.\n"
+    (folder / "corpus.txt").write_text(text * 3, encoding="utf-8")
+    return selpref.build(folder / "corpus.txt", folder / "model", unparsed=True, workers=1)
+
+
 def test_known_words_are_scored(scorer):
     fits = scorer.score(table(KNOWN))
     assert fits.schema == FITS
@@ -121,6 +129,13 @@ def test_a_copied_model_scores_the_same(hunt, name, tmp_path):
     copy = selpref.load(shutil.copytree(hunt.store.path, tmp_path / "copy"))
     rows = table(KNOWN + ODD)
     assert_same(copy.scorer(name).score(rows), hunt.scorer(name).score(rows))
+
+
+@pytest.mark.parametrize("name", [name for name in SCORERS if name != "frames"])
+def test_an_unparsed_model_gives_fits_or_reasons(unparsed, name):
+    fits = unparsed.scorer(name).score(table(KNOWN + ODD))
+    assert all(note if fit is None else math.isfinite(fit) for fit, note in fits.iter_rows())
+    assert fits["fit"][0] is not None
 
 
 def test_a_model_with_no_common_arguments_gives_reasons(name, tmp_path):

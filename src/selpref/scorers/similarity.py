@@ -100,7 +100,8 @@ class Similarity(Scorer):
         space = self.space
         if self.measure != "cosine":
             parts = (slice(start, start + _HEADS) for start in range(0, len(heads), _HEADS))
-            return np.sum([self._jaccard(nouns, heads[p], weights[p]) for p in parts], axis=0)
+            sums = [self._jaccard(nouns, heads[part], weights[part]) for part in parts]
+            return np.asarray(np.sum(sums, axis=0))
         # A sum of cosines is one dot product with the weighted sum of unit vectors.
         head, dimension, value = space.cells(heads)
         prototype = np.bincount(dimension, value * (weights / space.norms[heads])[head], space.size)
