@@ -7,6 +7,8 @@ import polars as pl
 from selpref.lexicon.types import Types
 
 LEAST_SHARE = 0.15  # of a word's uses; a rarer type is never given to it
+_RAREST = 0.005  # no type counts as less frequent
+_SMOOTHING = 20
 _PLACE = ["verb", "pos", "slot", "option"]
 # A pruned model writes `<food>` for a word that it dropped, and `fish<meat>` where the slot chose
 # another type than the word's likeliest.
@@ -55,17 +57,26 @@ def likeliest(options: pl.DataFrame) -> pl.DataFrame:
     return options.unique(["word", "kind"], keep="first").select("word", "kind", "type")
 
 
-def choose(options: pl.DataFrame, cells: pl.DataFrame) -> pl.DataFrame:
+def suitability(types: Types, support: pl.Expr) -> pl.Expr:
+    """A candidate's score in a slot, given the fillers of its `super` type there.
+
+    Support is set against the type's frequency, or broad types would take every word. The root
+    damps it, as a word's commonest type is usually right.
+    """
+    usual = pl.col("super").replace_strict(types.frequencies, default=0, return_dtype=pl.Float64)
+    return (pl.col("share") * (support / usual.clip(_RAREST) + _SMOOTHING).sqrt()).round(6)
+
+
+def choose(types: Types, cells: pl.DataFrame) -> pl.DataFrame:
     """Add the `type` of each word in a slot, from its `candidates`.
 
-    A type's share of the word is weighed by its support among the slot's other fillers, so a
+    A type's share of the word is weighed by how well the slot's other fillers support it, so a
     chicken is food after "eat" and an animal after "feed".
     """
     own = pl.col("share") * pl.col("count").sqrt()
-    support = own.sum().over(*_PLACE, "super") - own + 1
     keys = [*_PLACE, "word", "kind"]
-    scored = cells.join(options, on=["word", "kind"]).with_columns(
-        score=(pl.col("share") * support).round(6)
+    scored = cells.join(candidates(types, cells), on=["word", "kind"]).with_columns(
+        score=suitability(types, own.sum().over(*_PLACE, "super") - own)
     )
     best = scored.filter(pl.col("score") == pl.col("score").max().over(keys))
     return best.group_by(keys).agg(pl.col("type").min(), pl.col("count").first())
@@ -91,7 +102,7 @@ def type_frames(types: Types, frames: pl.DataFrame, slots: Sequence[str]) -> pl.
         for slot in slots
     ).collect()
     pruned = is_pruned(types)
-    typed = _stored(types, cells) if pruned else choose(candidates(types, cells), cells)
+    typed = _stored(types, cells) if pruned else choose(types, cells)
     result = frames.lazy()
     for slot in slots:
         names = {"option": f"{slot}_option", "word": slot, "kind": f"{slot}_kind"}

@@ -6,7 +6,7 @@ from difflib import get_close_matches
 import polars as pl
 
 from selpref.errors import InputError, ModelError
-from selpref.lexicon.fillers import candidates, choose, is_pruned, type_frames, word_frames
+from selpref.lexicon.fillers import choose, is_pruned, type_frames, word_frames
 from selpref.lexicon.notation import frame_notation
 from selpref.lexicon.types import Types, open_types
 from selpref.schemas import FRAME_SLOTS
@@ -33,7 +33,7 @@ _ROLE_SLOTS = {"agent": "subj", "patient": "obj", "recipient": "iobj"}
 _TYPICAL = 3
 _BORROWED = 300  # of a slot's commonest words, to stand in for pruned ones
 _VERB_BIAS = 30  # "hand" is listed as a verb, and "cup" as a noun
-_BATCH = 400_000  # rows of counts that are typed at a time
+_BATCH = 150_000  # rows of counts that are typed at a time
 
 
 def list_frames(
@@ -246,7 +246,7 @@ def _slot_fillers(types: Types, verbs: pl.Series, pos: str) -> pl.DataFrame:
         .collect()
     )
     return (
-        choose(candidates(types, cells), cells)
+        choose(types, cells)
         .with_columns(pl.col("type").replace(types.raised))
         .sort(-pl.col("count"), "word")
         .group_by("verb", "slot", "type")

@@ -136,6 +136,16 @@ class Types:
         return pl.Series("type", names, pl.String).gather(deepest)
 
     @cached_property
+    def frequencies(self) -> dict[str, float]:
+        """Each super type's share of the nouns in WordNet's tagged texts, if types have anchors."""
+        if not self.hierarchy.anchors:
+            return {}
+        tagged = WordNet.of(self.store).senses.filter(pl.col("count") > 0)
+        supers = self.synset_types.gather(tagged["synset"]).replace(self.raised)
+        shares = tagged.select(supers, pl.col("count") / pl.col("count").sum()).drop_nulls()
+        return dict(shares.group_by("type").sum().rows())
+
+    @cached_property
     def _entry_table(self) -> pl.DataFrame:
         entries = self.hierarchy.entries
         if self.store.language == "en":  # WordNet cannot type pronouns for a user's hierarchy

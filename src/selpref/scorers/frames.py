@@ -7,7 +7,7 @@ from typing import Literal
 import polars as pl
 
 from selpref.lexicon import open_types
-from selpref.lexicon.fillers import candidates, type_frames, word_frames
+from selpref.lexicon.fillers import candidates, suitability, type_frames, word_frames
 from selpref.lexicon.frames import frame_counts, matching
 from selpref.lexicon.hierarchy import ROOT
 from selpref.scorers.base import FITS, Scorer
@@ -154,7 +154,7 @@ class Frames(Scorer):
         best = (
             pairs.join(options, on=["word", "kind"])
             .join(support, on=["verb", "super"], how="left")
-            .sort(pl.col("share") * (pl.col("count").fill_null(0) + 1), "type")
+            .sort(suitability(self.types, pl.col("count").fill_null(0)), "type")
             .unique(["verb", "word"], keep="last")
             .select("verb", pl.col("word").alias(column), *names)
         )
