@@ -12,11 +12,8 @@ from selpref.store import Store
 
 FEATURES = ("fit", "count", "log_probability", "pmi")
 _TRIPLE = ["verb", "pos", "slot", "kind", "head"]
-_COMPLETE = (
-    (pl.col("pos") == "VERB")
-    & (pl.col("kind") == "common")
-    & pl.col("slot").is_in(["subj", "obj", "iobj"])
-)  # the rows that a pruned model keeps whatever their count
+# The triples that a pruned model keeps whatever their count.
+_COMPLETE = (pl.col("pos") == "VERB") & pl.col("kind").is_in(["common", "pronoun"])
 
 
 class Features:

@@ -166,9 +166,10 @@ def _nouns(scorer: Scorer, tokens: pl.DataFrame, heads: pl.Series) -> pl.Series:
         [" ".join(forms[a : b + 1]) for a, b in zip(first, rows, strict=True)],
         dtype=pl.String,
     )
+    bare = pl.Series(~t.has(t.relation("det", "nmod:poss"))[rows])
+    phrases = phrases.zip_with(bare, phrases.str.to_lowercase())
     words = scorer.vocabulary.nouns(phrases)["word"].zip_with(
         pl.Series(~t.upos("PRON")[rows]), tokens["lemma"].gather(rows)
     )
-    bare = pl.Series(~t.has(t.relation("det", "nmod:poss"))[rows])
     shown = words.str.replace_all("_", " ", literal=True)
-    return phrases.zip_with(are_people(scorer.store, phrases) & bare, shown)
+    return phrases.zip_with(are_people(scorer.store, phrases), shown)
