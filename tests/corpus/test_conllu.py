@@ -93,6 +93,7 @@ def test_blocks_of_any_size_give_the_same_tokens_and_lines(read, monkeypatch):
         ("3 zu zu ADP _ _ 5 case _", "line 7: .* 10 fields .* has 9"),
         ("3 zu zu ADP _ _ 5 case _ _ _", "line 7: .* has more"),
         ("3 zu  ADP _ _ 5 case _ _", "line 7: .* has 9"),
+        ("3 \1 zu ADP _ _ 5 case _ _", "line 7: the byte 0x01"),
         ("3", "line 7: .* has 1"),
         ("x zu zu ADP _ _ 5 case _ _", "line 7: 'x' is no ID"),
         ("4 zu zu ADP _ _ 5 case _ _", "line 7: the ID is 4 where 3 is due"),

@@ -7,7 +7,7 @@ from spacy.training import Example
 
 from selpref import ParserError
 from selpref.corpus.download import default_pipeline
-from selpref.corpus.parser import english_lemmatiser, load_parser, split_words
+from selpref.corpus.parser import default_identity, english_lemmatiser, load_parser, split_words
 from selpref.schemas import PASSAGES
 
 TEXTS = [
@@ -25,6 +25,14 @@ def passages(*texts):
 @pytest.fixture(scope="module")
 def stock():
     return spacy.load(default_pipeline(), exclude=["ner"])
+
+
+def test_small_files_are_parsed_together_as_they_are_apart():
+    files = [passages(*TEXTS[:2]), passages(" "), passages(*TEXTS[2:])]
+    parser = load_parser()
+    apart = pl.concat(parser.parse_raw(file) for file in files)
+    assert parser.parse_files(files).drop("sentence").equals(apart.drop("sentence"))
+    assert parser.identity == default_identity()
 
 
 def test_the_runtime_gives_spacys_own_analyses(stock):
@@ -57,10 +65,26 @@ def test_offsets_point_into_the_text_as_written():
 
 @pytest.mark.parametrize(
     "case",
-    "drank/VB/drink shot/VBP/shoot saw/VBD/see saw/VB/saw singing/VBG/sing hoped/VBD/hope "
-    "installed/VBD/install controlled/VBD/control "
-    "crosses/NNS/cross species/NNS/species clothes/NNS/clothes mice/NNS/mouse hunters/NN/hunter "
-    "blogged/VBD/blog blickets/NNS/blicket bigger/JJR/big jones/NNP/jones him/PRP/he".split(),
+    [
+        "drank/VB/drink",
+        "shot/VBP/shoot",
+        "saw/VBD/see",
+        "saw/VB/saw",
+        "singing/VBG/sing",
+        "hoped/VBD/hope",
+        "installed/VBD/install",
+        "controlled/VBD/control",
+        "crosses/NNS/cross",
+        "species/NNS/species",
+        "clothes/NNS/clothes",
+        "mice/NNS/mouse",
+        "hunters/NN/hunter",
+        "blogged/VBD/blog",
+        "blickets/NNS/blicket",
+        "bigger/JJR/big",
+        "jones/NNP/jones",
+        "him/PRP/he",
+    ],
 )
 def test_lemmas_do_not_trust_the_tag_blindly(stock, case):
     word, tag, lemma = case.split("/")

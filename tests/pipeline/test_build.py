@@ -35,7 +35,7 @@ def test_the_command_builds_a_model_that_holds_no_paths(run, tmp_path):
 
 
 def test_unparsed_needs_no_parser(tmp_path, monkeypatch):
-    monkeypatch.delattr(build, "parser_for")
+    monkeypatch.delattr(build, "parser_identity")
     (tmp_path / "a.txt").write_text("Hunde jagen Katzen.", "utf-8")
     build_model(tmp_path / "a.txt", tmp_path / "m", unparsed=True, language="DE")
     store = Store(tmp_path / "m")
@@ -215,14 +215,16 @@ def test_a_manifest_names_only_so_many_files(corpus, tmp_path, monkeypatch):
 
 def test_sums_on_disk_equal_sums_in_memory(tmp_path, monkeypatch):
     pick, schema = random.Random(0).choices, COUNTS["words"]
-    values, weights = [None, "a", "be", "z", "é", "*", "^a$"], [3, 1, 20, 1, 1, 1, 1]
+    values, weights = [None, "a", "be", "a b", "é", "*", "^a$"], [3, 1, 20, 1, 1, 1, 1]
     parts = [
         pl.DataFrame([[*pick(values, weights, k=3), 2**33] for _ in range(n)], schema, orient="row")
         for n in (300, 0, 200)
     ]
     keys = schema.names()[:-1]
     expected = pl.concat(parts).group_by(keys).sum().sort(keys)
-    monkeypatch.setattr(sums, "CELLS", 4 * 40)
+    monkeypatch.setattr(sums, "ROWS", 48)
+    monkeypatch.setattr(sums, "_SAMPLES", 6)
+    packed = (table for part in parts for table in sums.packed_slices(part.lazy()))
     with writing(tmp_path / "m") as draft:
-        sums.put_sum(draft, "words", (part.lazy() for part in parts), tmp_path)
+        sums.put_sum(draft, "words", packed, tmp_path)
         assert draft.table("words").equals(expected)

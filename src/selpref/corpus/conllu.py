@@ -3,6 +3,7 @@
 import io
 import re
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 from functools import partial
 from itertools import pairwise
 from typing import NamedTuple
@@ -136,7 +137,7 @@ def read_conllu(
 
 
 def _lines(blocks: Sequence[Block]) -> tuple[pl.DataFrame, dict[int, str]]:
-    """A row for each line, blank ones too; and what is wrong with those that are not UTF-8."""
+    """A row for each line, blank ones too; and what is wrong with those that are not UTF-8 text."""
     content = b"".join(block.content for block in blocks)
     read = partial(
         pl.read_csv,
@@ -148,12 +149,15 @@ def _lines(blocks: Sequence[Block]) -> tuple[pl.DataFrame, dict[int, str]]:
         missing_columns="insert",
         extra_columns="ignore",
     )
-    try:
-        return read(content), {}
-    except pl.exceptions.ComputeError:
-        lines = enumerate(content.decode(errors="surrogateescape").split("\n"))
-        faults = {row: reason for row, line in lines if (reason := bad_byte(line, None))}
-        return read(content.decode(errors="replace").encode()), faults
+    if not any(mark in content for mark in b"\0\1"):
+        with suppress(pl.exceptions.ComputeError):
+            return read(content), {}
+    faults = {}
+    for row, line in enumerate(content.decode(errors="surrogateescape").split("\n")):
+        control = "\1" in line and "the byte 0x01 is no text; remove it"
+        if reason := bad_byte(line, None) or control:
+            faults[row] = reason
+    return read(content.decode(errors="replace").encode()), faults
 
 
 def _stretches(breaks: Rows, length: int) -> Rows:

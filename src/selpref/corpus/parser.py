@@ -1,10 +1,12 @@
 """Passages to tokens, through a spaCy pipeline."""
 
 import hashlib
+import json
+from collections.abc import Sequence
 from functools import cache
 from pathlib import Path
 from threading import Lock
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import polars as pl
@@ -21,7 +23,7 @@ if TYPE_CHECKING:
 __all__ = ["Parser", "finish", "load_parser", "split_words"]
 
 # The tokens in the parser's own labels: all that must be kept to avoid a second parse.
-RAW = pl.Schema({**TOKENS, "scheme": pl.String})
+RAW = pl.Schema({**TOKENS, "scheme": pl.String()})
 
 _REVISION = 1  # raise it when the same pipeline would give another RAW table
 _UNUSED = ["ner", "entity_ruler", "entity_linker", "senter", "textcat", "merge_entities"]
@@ -35,12 +37,8 @@ class Parser:
         self._name = name
         self._lock = Lock()
         self._load()
-        meta = self._nlp.meta
-        self.language: str = meta["lang"]
-        digest = hashlib.sha256(str(_REVISION).encode())
-        for file in sorted(Path(self._nlp.path or "").rglob("model")):
-            digest.update(file.read_bytes())
-        self.identity = f"{meta['lang']}_{meta['name']}-{meta['version']}+{digest.hexdigest()[:12]}"
+        self.language: str = self._nlp.meta["lang"]
+        self.identity = _identity(self._nlp.meta, Path(self._nlp.path or ""))
 
     def _load(self) -> None:
         from selpref.corpus import runtime
@@ -58,12 +56,24 @@ class Parser:
 
     def parse_raw(self, passages: pl.DataFrame) -> pl.DataFrame:
         """The `RAW` table of a passages table."""
+        return self._parse(passages, None)
+
+    def parse_files(self, files: Sequence[pl.DataFrame]) -> pl.DataFrame:
+        """One `RAW` table for the passages of small files, each parsed as if it came alone."""
+        if self._network is None:
+            return pl.concat(map(self.parse_raw, files))
+        owners = np.repeat(np.arange(len(files)), [file.height for file in files])
+        return self._parse(pl.concat(files), pl.Series("file", owners))
+
+    def _parse(self, passages: pl.DataFrame, files: pl.Series | None) -> pl.DataFrame:
         with self._lock:
             if len(self._nlp.vocab.strings) > _MAX_STRINGS:
                 self._load()
             words = tokenise(self._nlp, passages)
             if words.is_empty():
                 return RAW.to_frame()
+            if files is not None:
+                words = words.with_columns(files.gather(words["passage"]))
             words = words.hstack(self._annotate(words))
         document = passages["document"].gather(words["passage"])
         return raw_tokens(words.with_columns(document), self._scheme, self._lemmatiser)
@@ -81,6 +91,20 @@ class Parser:
                 f"the pipeline {self._name} merges or splits words; use one that won't"
             )
         return found
+
+
+def _identity(meta: dict[str, Any], folder: Path) -> str:
+    digest = hashlib.sha256(str(_REVISION).encode())
+    for file in sorted(folder.rglob("model")):
+        digest.update(file.read_bytes())
+    return f"{meta['lang']}_{meta['name']}-{meta['version']}+{digest.hexdigest()[:12]}"
+
+
+@cache
+def default_identity() -> str:
+    """The identity of the default parser, without the seconds that it takes to load it."""
+    folder = default_pipeline()
+    return _identity(json.loads((folder / "meta.json").read_bytes()), folder)
 
 
 @cache
@@ -145,9 +169,9 @@ def scheme_of_pipeline(nlp: "Language") -> str:
     scheme = labels.scheme_of(found)
     if scheme is None:
         raise ParserError(
-            f"the spaCy pipeline {name} has the labels {', '.join(found[:8])}, …, which are neither "
-            "Universal Dependencies nor spaCy's English scheme; parse with a UD parser and give "
-            "selpref the CoNLL-U"
+            f"the spaCy pipeline {name} has the labels {', '.join(found[:8])}, …, which are "
+            "neither Universal Dependencies nor spaCy's English scheme; parse with a UD parser "
+            "and give selpref the CoNLL-U"
         )
     return scheme
 
@@ -170,7 +194,8 @@ def _pipeline(name: str | None) -> "Language":
             nlp = spacy.load(source, exclude=_UNUSED)
     except (OSError, ValueError) as error:
         raise ParserError(
-            f"cannot load the spaCy pipeline {source}: name an installed one or its folder ({error})"
+            f"cannot load the spaCy pipeline {source}: name an installed one or its folder "
+            f"({error})"
         ) from error
     if hasattr(nlp.tokenizer, "max_cache_size"):
         nlp.tokenizer.max_cache_size = _MAX_STRINGS

@@ -10,7 +10,7 @@ from selpref.corpus.batches import Batch, Reader
 from selpref.corpus.conllu import Block, read_conllu
 from selpref.corpus.documents import Document, Reading, lines_of
 from selpref.corpus.files import CorpusFile, Sources, find_files
-from selpref.corpus.parser import Parser, load_parser
+from selpref.corpus.parser import Parser, default_identity, load_parser
 from selpref.errors import InputError
 from selpref.schemas import TOKENS
 
@@ -45,6 +45,13 @@ def parser_for(file: str, language: str, parser: str | Path | None) -> Parser:
         f"{file} is text that needs parsing, and {parser or 'the default parser'} is not for the "
         f"language {language!r}; name a --parser that is, or give CoNLL-U"
     )
+
+
+def parser_identity(file: str, language: str, parser: str | Path | None) -> str:
+    """The identity of `parser_for` a file, for a process that may leave the parsing to others."""
+    if parser is None and language == "en":
+        return default_identity()
+    return parser_for(file, language, parser).identity
 
 
 def read_tokens(

@@ -15,7 +15,7 @@ from selpref.corpus.batches import Reader
 from selpref.corpus.documents import Reading
 from selpref.corpus.files import Source, Sources, find_files
 from selpref.corpus.multiwords import read_multiwords
-from selpref.corpus.tokens import corpus_language, no_text, parser_for
+from selpref.corpus.tokens import corpus_language, no_text, parser_identity
 from selpref.errors import InputError, ModelError
 from selpref.pipeline.executors import Workers, cluster_workers, local_workers, run_jobs
 from selpref.pipeline.shards import Shard, rules_key, shards
@@ -82,7 +82,7 @@ def build_model(
         def job(shard: Shard) -> Job:
             identity = None
             if shard.texts and not unparsed:
-                identity = parser_for(shard.texts[0].file, summary.language, parser).identity
+                identity = parser_identity(shard.texts[0].file, summary.language, parser)
                 summary.parser = identity
             settings = summary.language, unparsed, phrases, skip_bad, parser, identity, rules_key()
             return Job(shard, *settings, parses, work)
@@ -102,7 +102,7 @@ def build_model(
         for name in COUNTS:
             parts = [file for out in run.outputs if (file := out / f"{name}.parquet").exists()]
             if parts:
-                put_sum(draft, name, (pl.scan_parquet(file, glob=False) for file in parts), work)
+                put_sum(draft, name, (pl.read_parquet(file.read_bytes()) for file in parts), work)
         summary.stage = "Training"
         report(summary)
         train(draft)

@@ -8,7 +8,7 @@ from selpref.corpus.files import Source
 from selpref.errors import InputError, ModelError
 from selpref.pipeline.build import disk_errors
 from selpref.pipeline.summary import listed_sources
-from selpref.pipeline.sums import put_sum
+from selpref.pipeline.sums import packed_slices, put_sum
 from selpref.pipeline.training import train
 from selpref.schemas import COUNTS
 from selpref.store.folder import Store
@@ -36,7 +36,8 @@ def merge_models(
         for name in COUNTS:
             if holders := [store.path for store in stores if store.has(name)]:
                 # Each is opened afresh, so that only one is in memory at a time.
-                put_sum(draft, name, (Store(path).scan(name) for path in holders), draft.path)
+                parts = (part for path in holders for part in packed_slices(Store(path).scan(name)))
+                put_sum(draft, name, parts, draft.path)
         train(draft)
     return draft.manifest
 

@@ -9,7 +9,7 @@ from pathlib import Path
 import polars as pl
 from threadpoolctl import threadpool_limits
 
-from selpref.corpus.parser import Parser
+from selpref.corpus.parser import RAW, Parser
 from selpref.errors import InputError, SelprefError
 from selpref.pipeline.shards import Shard, digest
 
@@ -42,24 +42,33 @@ def keep(raw: pl.DataFrame, file: Path) -> None:
 
 
 def parse_shard(shard: Shard, parser: Parser, reject: Reject) -> pl.DataFrame:
-    """The parse of a shard, in the parser's own labels. Each batch is parsed apart."""
+    """The parse of a shard, in the parser's own labels. No file's depends on another file."""
+
+    def parse(tables: list[pl.DataFrame]) -> pl.DataFrame:
+        return parser.parse_files(tables) if shard.packed else parser.parse_raw(*tables)
+
     with threadpool_limits(1):  # sums come out the same only with the same number of threads
-        parts = [part for text in shard.texts for part in _parse(text.table(), parser, reject)]
-    raw = pl.concat(parts or [parser.parse_raw(shard.texts[0].table().clear())])
+        parts = _parts([text.table() for text in shard.texts], parse, reject)
+    raw = pl.concat([RAW.to_frame(), *parts], rechunk=True)
     return raw.with_columns(sentence=(pl.col("token") == 1).cum_sum().cast(pl.Int64))
 
 
-def _parse(passages: pl.DataFrame, parser: Parser, reject: Reject) -> list[pl.DataFrame]:
-    """Parse a batch. If the parser fails, halve the batch until the document to blame is left."""
+def _parts(
+    tables: list[pl.DataFrame], parse: Callable[[list[pl.DataFrame]], pl.DataFrame], reject: Reject
+) -> list[pl.DataFrame]:
+    """Parse batches. If the parser fails, halve them until the document to blame is left."""
     try:
-        return [parser.parse_raw(passages)]
+        return [parse(tables)]
     except (SelprefError, MemoryError):
         raise
     except Exception as error:
-        names = passages["document"].unique(maintain_order=True)
+        names = pl.concat(tables)["document"].unique(maintain_order=True)
         if len(names) == 1:
             reject(InputError(f"{names[0]}: the parser failed ({type(error).__name__}: {error})"))
             return []
-    early = pl.col("document").is_in(names[: len(names) // 2].implode())
-    halves = passages.filter(early), passages.filter(~early)
-    return [part for half in halves for part in _parse(half, parser, reject)]
+    if len(tables) > 1:
+        halves = tables[: len(tables) // 2], tables[len(tables) // 2 :]
+    else:
+        early = pl.col("document").is_in(names[: len(names) // 2].implode())
+        halves = [tables[0].filter(early)], [tables[0].filter(~early)]
+    return [part for half in halves for part in _parts(half, parse, reject)]

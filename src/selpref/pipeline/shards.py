@@ -21,6 +21,7 @@ class Shard:
     key: str  # of the content alone, so that a kept parse outlives a file's name
     texts: list[Text]
     blocks: list[Block]
+    packed: bool  # whether it is of small files
 
     @property
     def batches(self) -> list[Batch]:
@@ -64,7 +65,7 @@ def shards(files: Iterable[Iterable[Batch]]) -> Iterator[Shard]:
             key, kind = _key(batch), type(batch)
             load = batch.size / (batches.BATCH_CHARACTERS if kind is Text else conllu.BLOCK_BYTES)
             if number or load >= 0.25:
-                yield _shard([(batch, key)])
+                yield _shard([(batch, key)], packed=False)
                 continue
             packs[kind].append((batch, key))
             loads[kind] += load
@@ -80,9 +81,10 @@ def _key(batch: Batch) -> str:
     return digest("\0".join(text for _, _, text in batch.rows).encode())
 
 
-def _shard(pack: list[tuple[Batch, str]]) -> Shard:
+def _shard(pack: list[tuple[Batch, str]], *, packed: bool = True) -> Shard:
     return Shard(
         digest(*(key for _, key in pack)),
         [batch for batch, _ in pack if isinstance(batch, Text)],
         [batch for batch, _ in pack if isinstance(batch, Block)],
+        packed,
     )

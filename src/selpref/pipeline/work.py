@@ -18,6 +18,7 @@ from selpref.errors import InputError, SelprefError
 from selpref.pipeline.counts import count_tokens
 from selpref.pipeline.parses import keep, kept_file, parse_shard, read_kept
 from selpref.pipeline.shards import Shard, digest, rules_key
+from selpref.pipeline.sums import pack
 
 _TALLY = "tally.json"
 
@@ -132,7 +133,7 @@ def _write(counts: dict[str, pl.DataFrame], tally: Tally, output: Path) -> None:
         folder.mkdir()
         for name, table in counts.items():
             content = io.BytesIO()
-            table.write_parquet(content, compression="lz4", statistics=False)
+            pack(table).write_parquet(content, compression="lz4", statistics=False)
             (folder / f"{name}.parquet").write_bytes(content.getbuffer())
         (folder / _TALLY).write_text(json.dumps(tally._asdict()), "utf-8")
         try:

@@ -19,7 +19,7 @@ def supports(nlp: Language) -> bool:
     if nlp.pipe_names != ["tok2vec", "tagger", "parser"]:
         return False
     tok2vec, tagger, parser = (nlp.get_pipe_config(name)["model"] for name in nlp.pipe_names)
-    expected = [
+    expected: list[tuple[Any, dict[str, object]]] = [
         (tok2vec.get("embed", {}), {"@architectures": "spacy.MultiHashEmbed.v2"}),
         (tok2vec.get("encode", {}), {"@architectures": "spacy.MaxoutWindowEncoder.v2"}),
         (tok2vec.get("encode", {}), {"window_size": 1}),
@@ -36,7 +36,8 @@ class Network:
     """Tags and parses words with the weights of a pipeline that `supports` accepts."""
 
     def __init__(self, nlp: Language) -> None:
-        tok2vec, tagger, parser = (nlp.get_pipe(name) for name in nlp.pipe_names)
+        pipes: list[Any] = [nlp.get_pipe(name) for name in nlp.pipe_names]
+        tok2vec, tagger, parser = pipes
         self._vocab = nlp.vocab
         self._embed = tok2vec.model.get_ref("embed")
         encoder = tok2vec.model.get_ref("encode")
@@ -53,7 +54,22 @@ class Network:
         self._parser = ArcEager(parser)
 
     def annotate(self, words: pl.DataFrame) -> pl.DataFrame:
-        """`tag`, `parent` (the head's row; a root's own) and `relation` for tokenised words."""
+        """`tag`, `parent` (the head's row; a root's own) and `relation` for tokenised words.
+
+        If the words have a `file` column, no file's result depends on the others. A product of
+        matrices rounds a row by its place, so each is encoded apart, and their joint moves are
+        scored in double precision, where rounding is too small to change one.
+        """
+        if "file" in words.columns:
+            parts = [self._vectors(part) for part in words.partition_by("file")]
+            tags, vectors = map(np.concatenate, zip(*parts, strict=True))
+            vectors = vectors.astype(np.float64)
+        else:
+            tags, vectors = self._vectors(words)
+        parents, relations = self._parser.parse(vectors, _lanes(words))
+        return pl.DataFrame({"tag": self._tags[tags], "parent": parents, "relation": relations})
+
+    def _vectors(self, words: pl.DataFrame) -> tuple[NDArray[np.intp], NDArray[Any]]:
         spelling = ["form", "norm", "space"]
         types = words.select(spelling).unique(maintain_order=True).with_row_index("type")
         ids = words.join(types, on=spelling, maintain_order="left")["type"].to_numpy()
@@ -63,9 +79,7 @@ class Network:
                 for part in types.iter_slices(2048)
             ]
         )
-        tags, vectors = self._encode(embedded, ids, words["passage"].rle_id().to_numpy())
-        parents, relations = self._parser.parse(vectors, _lanes(words))
-        return pl.DataFrame({"tag": self._tags[tags], "parent": parents, "relation": relations})
+        return self._encode(embedded, ids, words["passage"].rle_id().to_numpy())
 
     def _encode(
         self, embedded: NDArray[np.float32], ids: NDArray[Any], passage: NDArray[Any]

@@ -30,11 +30,11 @@ class ArcEager:
         self._bias = np.where(allowed, bias, -np.inf).astype(np.float32)
 
     def parse(
-        self, vectors: NDArray[np.float32], starts: NDArray[np.int64]
+        self, vectors: NDArray[Any], starts: NDArray[np.int64]
     ) -> tuple[NDArray[np.int64], pl.Series]:
         """The row of each word's head (a root's own) and its label."""
         size, width = vectors.shape
-        table = np.zeros((size + 1, width + 1), np.float32)
+        table = np.zeros((size + 1, width + 1), vectors.dtype)
         table[:size, :width] = vectors
         table[size, width] = 1
         state = _State(size, starts)
@@ -47,14 +47,15 @@ class ArcEager:
         labels = pl.Series(self._labels)[np.where(roots, len(self._moves), state.action[:size])]
         return _deprojectivise(heads, labels)
 
-    def _run(self, state: "_State", table: NDArray[np.float32], starts: NDArray[np.int64]) -> None:
+    def _run(self, state: "_State", table: NDArray[Any], starts: NDArray[np.int64]) -> None:
         top, front = np.full_like(starts, state.none), starts
+        lower, upper = (w.astype(table.dtype, copy=False) for w in (self._lower, self._upper))
         while len(top):
             context, allowed = state.look(top, front)
-            pieces = table.take(context, axis=0).reshape(len(top), -1) @ self._lower
+            pieces = table.take(context, axis=0).reshape(len(top), -1) @ lower
             pieces += self._lower_bias
             half = pieces.shape[1] // 2
-            scores = np.maximum(pieces[:, :half], pieces[:, half:]) @ self._upper
+            scores = np.maximum(pieces[:, :half], pieces[:, half:]) @ upper
             scores += self._bias.take(allowed, axis=0)
             action = scores.argmax(axis=1)
             top, front = state.advance(top, front, self._moves[action], action)
