@@ -12,9 +12,11 @@ import polars as pl
 from selpref.errors import InputError, RowError
 from selpref.scorers import Scorer, open_scorer
 from selpref.scorers.queries import given_columns, query_columns
-from selpref.store import SHIPPED, Store
+from selpref.store import Store
+from selpref.store.resources import shipped
 
 if TYPE_CHECKING:
+    from selpref.anaphora import Resolution
     from selpref.lexicon import Types
     from selpref.scorers.framenet import FrameNet
     from selpref.scorers.resnik import Resnik
@@ -270,7 +272,7 @@ def _extend(
 
 def load(path: StrPath | None = None) -> Model:
     """Open a model folder or, with no path, the English model that comes with selpref."""
-    return Model(Store(SHIPPED if path is None else path))
+    return Model(shipped() if path is None else Store(path))
 
 
 def build(corpus: Paths, output: StrPath, **options: Any) -> Model:
@@ -301,3 +303,27 @@ def extract(
     tokens = text_tokens(text, parser=parser)
     arguments = extract_arguments(tokens, load_parser(parser).language)
     return list_arguments(tokens, arguments, all_predicates=all_predicates)
+
+
+def resolve(
+    text: str,
+    *,
+    model: Model | StrPath | None = None,
+    scorer: str = "default",
+    preferences: bool = True,
+    parser: str | None = None,
+) -> list["Resolution"]:
+    """The third-person pronouns of an English text, in order.
+
+    An item's `pronoun` and `antecedent` (the head noun, or None) are (start, end) character
+    offsets. Its `factors` are a table of the candidates.
+    """
+    from selpref.anaphora import Resolver
+    from selpref.arguments import extract_arguments
+    from selpref.corpus import text_tokens
+    from selpref.corpus.parser import load_parser
+
+    store = (model if isinstance(model, Model) else load(model)).store
+    resolver = Resolver(store, scorer if preferences else None, load_parser(parser).language)
+    tokens = text_tokens(text, parser=parser)
+    return resolver.resolve(tokens, extract_arguments(tokens)).resolutions()

@@ -39,6 +39,12 @@ def test_other_lines_stay_apart(lines):
     assert texts("\n".join(lines)) == lines
 
 
+def test_one_overlong_line_does_not_break_a_wrapped_paragraph():
+    lines = textwrap.wrap(PARAGRAPH, 35)
+    lines[2] += " " + "x" * 200
+    assert texts("\n".join(lines)) == ["\n".join(lines)]
+
+
 def test_a_long_line_is_cut_after_sentences():
     line = " ".join([PARAGRAPH] * 1000)
     found = texts(line)

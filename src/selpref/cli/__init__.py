@@ -1,4 +1,4 @@
-"""The `selpref` command. Each subcommand reads its input, calls the library and shows the result."""
+"""The `selpref` command. A subcommand reads its input, calls the library and shows the result."""
 
 import sys
 from collections.abc import Sequence
@@ -21,6 +21,7 @@ COMMANDS = {
     "evaluate": "evaluate",
     "pseudo-disambiguate": "evaluate",
     "extract": "extract",
+    "resolve": "resolve",
     "build": "build",
     "merge": "build",
 }

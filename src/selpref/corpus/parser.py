@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import polars as pl
+from threadpoolctl import ThreadpoolController
 
 from selpref.corpus import labels, penn
 from selpref.corpus.download import NAME, default_pipeline
@@ -37,6 +38,7 @@ class Parser:
         self._name = name
         self._lock = Lock()
         self._load()
+        self._threads = ThreadpoolController()
         self.language: str = self._nlp.meta["lang"]
         self.identity = _identity(self._nlp.meta, Path(self._nlp.path or ""))
 
@@ -66,7 +68,8 @@ class Parser:
         return self._parse(pl.concat(files), pl.Series("file", owners))
 
     def _parse(self, passages: pl.DataFrame, files: pl.Series | None) -> pl.DataFrame:
-        with self._lock:
+        # More threads are no faster on matrices this small, and would change how sums are rounded.
+        with self._lock, self._threads.limit(limits=1):
             if len(self._nlp.vocab.strings) > _MAX_STRINGS:
                 self._load()
             words = tokenise(self._nlp, passages)

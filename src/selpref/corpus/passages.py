@@ -68,7 +68,8 @@ def _wraps(block: list[str]) -> list[bool]:
     from headings and from transcripts with one unpunctuated utterance a line.
     """
     lines = [line.rstrip() for line in block]
-    width = max(map(len, lines), default=0)
+    lengths = sorted(map(len, lines)) or [0]
+    width = lengths[-2] if len(lengths) > 3 else lengths[-1]  # one line may overrun, as with a URL
     full = [len(a) + len(b.split(None, 1)[0]) >= 0.8 * width for a, b in pairwise(lines)]
     unfinished = [not _SENTENCE_END.search(line[-8:]) for line in lines]
     wrapped = width in _WRAP_WIDTHS and sum(full) > 0.6 * len(full) and any(unfinished[:-1])

@@ -9,7 +9,6 @@ from collections.abc import Iterator
 from itertools import pairwise
 
 import polars as pl
-from threadpoolctl import threadpool_limits
 
 from selpref.corpus.parser import Parser, finish
 from selpref.items.faults import count_faults
@@ -55,8 +54,7 @@ def _parse(parser: Parser, texts: pl.Series) -> pl.DataFrame:
     joined = texts.str.replace_all(r"\b-\b", _HYPHEN)
     passages = pl.DataFrame({"text": joined}).with_row_index("document").drop_nulls()
     passages = passages.with_columns(offset=0).select(PASSAGES.names()).cast(PASSAGES)
-    with threadpool_limits(1):  # the matrices are small: more threads only wait for each other
-        raw = parser.parse_raw(passages)
+    raw = parser.parse_raw(passages)
     return raw.with_columns(pl.col("form", "lemma").str.replace_all(_HYPHEN, "-"))
 
 

@@ -7,7 +7,6 @@ from contextlib import suppress
 from pathlib import Path
 
 import polars as pl
-from threadpoolctl import threadpool_limits
 
 from selpref.corpus.parser import RAW, Parser
 from selpref.errors import InputError, SelprefError
@@ -47,8 +46,7 @@ def parse_shard(shard: Shard, parser: Parser, reject: Reject) -> pl.DataFrame:
     def parse(tables: list[pl.DataFrame]) -> pl.DataFrame:
         return parser.parse_files(tables) if shard.packed else parser.parse_raw(*tables)
 
-    with threadpool_limits(1):  # sums come out the same only with the same number of threads
-        parts = _parts([text.table() for text in shard.texts], parse, reject)
+    parts = _parts([text.table() for text in shard.texts], parse, reject)
     raw = pl.concat([RAW.to_frame(), *parts], rechunk=True)
     return raw.with_columns(sentence=(pl.col("token") == 1).cum_sum().cast(pl.Int64))
 

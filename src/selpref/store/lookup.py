@@ -70,6 +70,7 @@ class Vocabulary:
         self._extra = {"NOUN": extra_nouns, "VERB": extra_verbs}
         self._indexes: dict[str, _Index] = {}
         self._lists = word_lists(store.language).get("lookup", {})
+        self._particles = word_lists(store.language).get("arguments", {}).get("particles", ())
 
     def verbs(self, typed: pl.Series, role: str = "", *, inflected: bool = False) -> pl.DataFrame:
         """Read predicates. With `inflected`, "found" is the past of "find", as in a sentence."""
@@ -121,7 +122,8 @@ class Vocabulary:
         for start in range(max(0, len(core) - 3), len(core) - 1):
             yield "_".join(core[start:]), 0
             yield "".join(core[start:]), _COMPOUND
-        yield core[-1].strip(_EDGES), 0
+        if core[-1] not in self._particles:  # a grown-up is no "up"
+            yield core[-1].strip(_EDGES), 0
 
     def _find(self, form: str, pos: str) -> Entry | None:
         if pos not in self._indexes:

@@ -14,9 +14,10 @@ def english_resource(store: Store, table: str, resource: str) -> Store:
             f"language {store.language!r}; the scorers similarity, clusters and frequency work "
             "in any language"
         )
-    return store if store.has(table) else _shipped()
+    return store if store.has(table) else shipped()
 
 
 @cache
-def _shipped() -> Store:
+def shipped() -> Store:
+    """The English model that comes with selpref, opened once."""
     return Store(SHIPPED)

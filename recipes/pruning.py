@@ -1,0 +1,32 @@
+"""Shrink the triples and the word lists for the shipped model."""
+
+import polars as pl
+
+from selpref.store import Store, readings
+from selpref.store.writer import Draft
+
+LEVEL = 19
+LEAST_NOUN_OR_VERB, LEAST_OTHER = 3, 10
+
+
+def prune_triples(draft: Draft, counts: Store) -> None:
+    """Keep every common noun that was seen with a verb, so that scorers see the whole corpus."""
+    nouns_of_verbs = (pl.col("pos") == "VERB") & pl.col("kind").is_in(["common", "pronoun"])
+    kept = counts.scan("triples").filter(nouns_of_verbs | (pl.col("count") > 1)).collect()
+    draft.put_table("triples", kept, level=LEVEL, row_group=1 << 20)
+    draft.manifest["pruning"]["triples"] = (
+        "triples seen once are dropped, but for those of a verb with a common noun or a pronoun"
+    )
+
+
+def prune_words(draft: Draft, counts: Store) -> None:
+    """Drop the rarest lemmas, most of which are names and misspellings."""
+    total = pl.col("count").sum().over("lemma", "upos")
+    least = pl.when(pl.col("upos").is_in(["NOUN", "VERB"])).then(LEAST_NOUN_OR_VERB)
+    kept = counts.scan("words").filter(total >= least.otherwise(LEAST_OTHER)).collect()
+    draft.put_table("words", kept, level=LEVEL)
+    readings.train(draft, level=LEVEL)
+    draft.manifest["pruning"]["words"] = (
+        f"nouns and verbs seen under {LEAST_NOUN_OR_VERB} times are dropped, "
+        f"and other words seen under {LEAST_OTHER} times"
+    )
