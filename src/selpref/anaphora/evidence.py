@@ -1,0 +1,115 @@
+"""Weigh the evidence for each pronoun's candidates, and choose among them."""
+
+from collections.abc import Mapping
+
+import numpy as np
+import polars as pl
+
+from selpref.anaphora import salience
+from selpref.anaphora.candidates import disjoint, find_candidates
+from selpref.anaphora.mentions import Floats, Mentions
+from selpref.anaphora.nouns import Nouns
+from selpref.anaphora.pleonastic import pleonastic
+from selpref.anaphora.preference import preferences
+from selpref.corpus.tree import NONE, Mask, Rows, rows_of
+from selpref.scorers import Scorer
+
+# Each factor's features, with their weights in log odds.
+FACTORS = {
+    "agreement": {"agreement": 0.75, "people": 1.0},
+    "recency": {"sentences": -2.0, "words": -0.5},
+    "prominence": {"embedded": -1.0, "minor": -1.5, "definite": 0.5, "pronoun": -0.5},
+    "parallel": {"same_role": 0.5, "same_verb": 1.0},
+    "binding": {"binder": 20.0, "ahead": -1.0},
+    "frequency": {"frequency": 0.5},
+    "identity": {"identity": 1.0},
+    "fit": {"fit": 0.5},
+    "frame": {"frame": 0.25},
+}
+WEIGHTS = {name: weight for group in FACTORS.values() for name, weight in group.items()}
+_GLANCE = 3  # candidates that a first pass looks at, to learn who the verb's other arguments are
+
+
+class Evidence:
+    """The candidates of a text's referring pronouns, and their features.
+
+    Some features are of one mention, be it a noun or an earlier pronoun. The others are of the
+    noun, and count once however many of the candidates mean it.
+    """
+
+    def __init__(self, m: Mentions, nouns: Nouns, scorer: Scorer | None) -> None:
+        self.mentions = m
+        self.pronouns = pronouns = rows_of(m.pronoun & ~(empty := pleonastic(m)))
+        agreement = nouns.agreement()
+        self.candidates = candidates = find_candidates(m, pronouns, agreement, empty)
+        self._disjoint = disjoint(m)
+        self._frequency = salience.frequency(m)
+        self._of_mention = salience.mention_features(m, nouns, agreement, pronouns, candidates)
+        self._of_noun = {"identity": salience.identity(m, nouns, pronouns, candidates)}
+        if scorer is not None:
+            likely = self.referents(WEIGHTS, _GLANCE)
+            lemmas = nouns.lemmas().gather(likely)
+            self._of_noun |= preferences(m, scorer, lemmas, pronouns, candidates)
+
+    def referents(self, weights: Mapping[str, float], top: int | None = None) -> Rows:
+        """For each token, the noun that it means, or `NONE`. A noun means itself.
+
+        Pronouns are settled in reading order, each among its `top` likeliest mentions. A noun's
+        odds are the sum of those of its mentions, times those that it has as a noun.
+        """
+        m = self.mentions
+        odds, own_odds = (
+            np.exp(_weighted(features, weights)) for features in (self._of_mention, self._of_noun)
+        )
+        order = np.argsort(np.where(self.candidates == NONE, 0, -odds), kind="stable")[:, :top]
+        ranked = (
+            np.take_along_axis(x, order, 1).tolist() for x in (self.candidates, odds, own_odds)
+        )
+        referent, word = np.where(m.noun, m.row, NONE).tolist(), m.word.tolist()
+        topical = np.exp(weights["frequency"] * self._frequency).tolist()
+        for pronoun, *columns in zip(self.pronouns.tolist(), *ranked, strict=True):
+            nouns: dict[int, list[float]] = {}  # word: its mentions' odds, its own, its row
+            for candidate, of_mention, of_noun in zip(*columns, strict=True):
+                if (meant := referent[candidate]) != NONE:
+                    entry = nouns.setdefault(word[meant], [0, 1, meant])
+                    entry[0] += of_mention
+                    if meant == candidate:
+                        entry[1] = of_noun
+            for other in self._disjoint.get(pronoun, ()):
+                nouns.pop(word[referent[other]], None)
+            if nouns:
+                best = max(nouns, key=lambda key: nouns[key][0] * nouns[key][1] * topical[key])
+                referent[pronoun] = nouns[best][2]
+        return np.array(referent)
+
+    def features(self, referent: Rows) -> pl.DataFrame:
+        """A row for each `row` of a pronoun and `mention` that means a `noun`, with its features.
+
+        `word` is the same for the mentions of one noun. `allowed` is false if binding rules it out.
+        """
+        m, meant = self.mentions, referent[self.candidates]
+        at = np.nonzero(meant != NONE)
+        pronoun, words = self.pronouns[at[0]], m.word[meant[at]]
+        barred = [
+            one * len(m.row) + m.word[referent[other]]
+            for one, others in self._disjoint.items()
+            for other in others
+            if other < one or m.noun[other]  # a later pronoun had no referent yet
+        ]
+        table = pl.DataFrame(
+            {
+                "row": pronoun,
+                "mention": self.candidates[at],
+                "noun": meant[at],
+                "word": words,
+                "allowed": ~np.isin(pronoun * len(m.row) + words, barred),
+                "frequency": self._frequency[words],
+            }
+            | {name: x[at].astype(float) for name, x in (self._of_mention | self._of_noun).items()}
+        )
+        own = pl.when(pl.col("mention") == pl.col("noun")).then(pl.col(list(self._of_noun)))
+        return table.with_columns(own.max().over("row", "word").fill_null(0))
+
+
+def _weighted(features: Mapping[str, Floats | Mask], weights: Mapping[str, float]) -> Floats:
+    return np.asarray(sum(weights[name] * values for name, values in features.items()))

@@ -1,0 +1,85 @@
+"""The nouns and pronouns of a text: their number, roles and clauses."""
+
+from functools import cached_property
+
+import numpy as np
+import polars as pl
+from numpy.typing import NDArray
+
+from selpref.arguments.clauses import Clauses
+from selpref.corpus.tree import NONE, Labels, Mask, Rows
+from selpref.language import word_lists
+
+Floats = NDArray[np.float64]
+CLASSES = ("male", "female", "neuter", "plural")
+
+
+class Mentions(Clauses):
+    """Trees with their mentions marked. Arrays are by token, as in `Tree`."""
+
+    def __init__(self, tokens: pl.DataFrame, arguments: pl.DataFrame, language: str) -> None:
+        super().__init__(tokens, language)
+        self.lists = self.lists | word_lists(language)["pronouns"]
+        self.arguments = arguments
+        relation, upos = self.relation, self.upos
+        form = Labels(tokens["form"].str.to_lowercase())
+        self.sentence: Rows = np.cumsum(self.row == self.start)
+        self.document: Rows = np.append(tokens["document"].rle_id().to_numpy(), NONE)
+
+        classes = [form.among(self.lists[name]) & ~upos("NOUN", "PROPN") for name in CLASSES]
+        self.agrees: Rows = np.select(classes, list(range(len(CLASSES))), NONE)
+        self.pronoun: Mask = self.agrees != NONE
+        self.reflexive = self.pronoun & form.among(self.lists["reflexive"])
+        self.possessor = relation("nmod:poss", "det:poss") | self.pronoun & relation("det")
+
+        numeral = upos("NUM") & relation.under("nsubj", "obj") & ~self.has(relation("nmod"))
+        indefinite = self.listed("indefinite_people") | self.listed("indefinite_things")
+        part = relation.under("compound", "flat", "fixed", "amod", "goeswith", "case", "nummod")
+        self.noun: Mask = (upos("NOUN", "PROPN") | numeral | indefinite) & ~part
+        self.name = upos("PROPN")
+        self.plural = self.features.having("Number=Plur", "Number=Ptan") | self.tag("NNS", "NNPS")
+        self.plural |= numeral & ~self.lemma("one", "1")
+        joined = relation("conj") & self.has(relation("cc") & self.listed("conjunctions"))
+        self.coordinated = self.has(joined & self.nominal & ~self.clause)
+
+    @cached_property
+    def own_clause(self) -> Rows:
+        """The head of the clause that each token is in. A predicate noun heads its own."""
+        return self.climb(~self.clause & (self.head != NONE))
+
+    @cached_property
+    def _subjects(self) -> pl.DataFrame:
+        passive = (pl.col("voice") == "passive") & (pl.col("filler") < pl.col("occurrence"))
+        slot = pl.when(passive).then(pl.col("slot").is_in(["obj", "iobj"]))
+        active = (pl.col("voice") == "active") & (pl.col("slot") == "subj")
+        return self.arguments.filter(slot.otherwise(active))
+
+    @cached_property
+    def clause_subject(self) -> Rows:
+        """Each clause's grammatical subject, be it written or understood."""
+        predicate = self._subjects["occurrence"].to_numpy()
+        clause = np.where(self.auxiliary[predicate], self.head[predicate], predicate)
+        found = np.full(len(self.row), NONE)
+        found[clause] = self._subjects["group"].to_numpy()
+        return found
+
+    @cached_property
+    def is_subject(self) -> Mask:
+        return self._fillers(self._subjects) | self.relation.under("nsubj")
+
+    @cached_property
+    def is_object(self) -> Mask:
+        objects = self.arguments.filter(pl.col("slot").is_in(["obj", "iobj"]))
+        return self._fillers(objects) & ~self.is_subject
+
+    def _fillers(self, arguments: pl.DataFrame) -> Mask:
+        found = np.zeros(len(self.row), np.bool_)
+        found[arguments.filter(via="direct")["filler"].to_numpy()] = True
+        return found
+
+    @cached_property
+    def word(self) -> Rows:
+        """A number that the mentions of one noun in one document share."""
+        key = (self.document * (self.lemma.code.max() + 1) + self.lemma.code) * 2 + self.plural
+        words: Rows = np.unique(key, return_inverse=True)[1]
+        return words

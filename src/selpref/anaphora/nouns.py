@@ -1,0 +1,101 @@
+"""What the lexicon says of a text's nouns: their types, and the pronouns that they take."""
+
+import numpy as np
+import polars as pl
+
+from selpref.anaphora.mentions import CLASSES, Floats, Mentions
+from selpref.corpus.tree import NONE, Rows, rows_of
+from selpref.items.names import PERSON
+from selpref.lexicon import Types
+
+# How readily a noun takes a pronoun that is not plainly its own, from 0 to 1.
+_UNKNOWN_NAME = 0.5  # "he" or "she" for a word that the lexicon lacks
+_UNKNOWN_NOUN = 0.2
+_ANIMAL = 0.2
+_UNKNOWN_GENDER = 0.5
+_COLLECTIVE = 0.3  # "they" for a committee
+_SINGULAR_THEY = 0.05
+
+
+class Nouns:
+    """The lexicon's view of each token. Arrays are by token, as in `Tree`."""
+
+    def __init__(self, m: Mentions, types: Types) -> None:
+        self._m = m
+        self._rows = rows_of(m.noun)
+        self._table = _describe(m, self._rows, types)
+
+    def _by_token(self, value: pl.Expr) -> Floats:
+        found = np.zeros(len(self._m.row))
+        found[self._rows] = self._table.select(value.fill_null(0)).to_series().to_numpy()
+        return found
+
+    def share(self, *types: str) -> Floats:
+        """The share of each noun's uses that are of some types."""
+        return self._by_token(pl.sum_horizontal(types))
+
+    def super_types(self) -> Rows:
+        """A number for each noun's super type, or 0."""
+        return self._by_token(pl.col("super").rank("dense")).astype(np.intp)
+
+    def agreement(self) -> Floats:
+        """How readily each token takes a pronoun of each of `CLASSES`, from 0 to 1."""
+        m, name = self._m, pl.col("kind") == "name"
+        person = pl.col("person").fill_null(
+            pl.when(name).then(_UNKNOWN_NAME).otherwise(_UNKNOWN_NOUN)
+        )
+        animate = person + _ANIMAL * pl.col("animal").fill_null(0)
+        singular = [
+            animate * (pl.col("gender") == gender).cast(pl.Float64).fill_null(_UNKNOWN_GENDER)
+            for gender in CLASSES[:2]
+        ]
+        group = _COLLECTIVE * pl.col("collective").fill_null(0)
+        anyone = _SINGULAR_THEY * person * (~name & pl.col("gender").is_null())
+        found = np.column_stack([*map(self._by_token, [*singular, 1 - person, group + anyone])])
+        found[m.plural] = 0
+        found[m.noun & (m.plural | m.coordinated | m.listed("indefinite_people")), -1] = 1
+        found[m.pronoun, m.agrees[m.pronoun]] = 1
+        return found
+
+    def lemmas(self) -> pl.Series:
+        """What a scorer is asked about for each token: a noun's lemma, or a name's type."""
+        word = (
+            pl.when(pl.col("kind") == "common")
+            .then("word")
+            .when(pl.col("person") > 0.5)
+            .then(pl.lit(PERSON))
+            .otherwise("type")
+        )
+        empty = pl.Series("noun", dtype=pl.String).extend_constant(None, len(self._m.row))
+        return empty.scatter(self._rows, self._table.select(word).to_series())
+
+    def head_words(self) -> Rows:
+        """The word that stands for each noun: for a name that ends in an unknown word and is no
+        person's ("Cyclone Zorbas"), its first, as in Universal Dependencies."""
+        unknown = self._table.filter(pl.col("type").is_null(), pl.col("person").is_null())
+        found = self._m.row.copy()
+        found[unknown["row"].to_numpy()] = unknown["first"].to_numpy()
+        return found
+
+
+def _describe(m: Mentions, rows: Rows, types: Types) -> pl.DataFrame:
+    """A row for each noun, with its types and gender."""
+    first = m.child(m.relation("compound", "nmod:desc") & m.name)
+    first = np.where((first == NONE) | ~m.name, m.row, first)[rows]
+    both = np.concatenate([rows, first])
+    kinds = pl.Series(["common", "name", "pronoun"]).gather((m.name + 2 * m.upos("PRON"))[both])
+    shares = ["person", "spirit", "collective", "animal", "time", "place"]
+    found = types.describe(m.tokens["lemma"].gather(both), kinds, shares=shares)
+    nouns = found[: len(rows)].with_columns(
+        row=rows, first=first, number=m.word[rows], first_gender=found["gender"][len(rows) :]
+    )
+    # "Mrs Hall" and a later "Hall" are a woman, and "Victoria Station" is not.
+    thing = pl.sum_horizontal("collective", "place") > 0.5
+    titled = pl.lit(pl.Series(m.listed("titles")[first] & (first != rows)))
+    gender = pl.when(titled | ~thing).then(pl.coalesce("first_gender", "gender"))
+    nouns = nouns.with_columns(gender=gender, titled=titled).with_columns(
+        pl.col("gender").forward_fill().over("number"), pl.col("titled").any().over("number")
+    )
+    named = pl.col("gender").is_not_null() & pl.col("kind").eq("name") | pl.col("titled")
+    person = pl.when(named).then(1.0).otherwise(pl.col("person") + pl.col("spirit"))
+    return nouns.with_columns(person=person)

@@ -1,0 +1,107 @@
+"""How well each candidate fits the pronoun's slot and frame, in the same units for any scorer."""
+
+import numpy as np
+import polars as pl
+
+from selpref.anaphora.mentions import Floats, Mentions
+from selpref.corpus.tree import Rows
+from selpref.items.events import fit_where_filled
+from selpref.scorers import Scorer
+from selpref.scorers.queries import GIVEN
+from selpref.scorers.roles import ROLES, slots_of
+
+_GIVEN_ROLES = ("agent", "patient", "recipient")
+_COMMON, _STEP = 2000, 40  # the reference sample has every 40th of the commonest 2,000 words
+_MAX_DEVIATIONS = 6  # a scorer of counts or probabilities has a long tail
+
+
+def preferences(
+    m: Mentions, scorer: Scorer, lemmas: pl.Series, pronouns: Rows, candidates: Rows
+) -> dict[str, Floats]:
+    """`fit` to the pronoun's slot alone, and what the verb's other arguments add, as `frame`.
+
+    `lemmas` has the noun to ask about for each token. Both features are in standard deviations
+    of the scorer's fits, and 0 for the average candidate and for one that cannot be scored.
+    """
+    slots = _slots(m, lemmas, pronouns)
+    asking = slots["pronoun"].to_numpy()
+    slot, column = np.nonzero(m.noun[candidates[asking]])
+    pairs = slots[slot].with_columns(
+        column=column, noun=lemmas.gather(candidates[asking[slot], column])
+    )
+    alone = fit_where_filled(scorer, pairs.select("verb", "role", "noun"))["fit"]
+    mean, deviation = _scale(scorer)
+    fit, whole = (
+        ((pl.col(name) - mean) / deviation).clip(-_MAX_DEVIATIONS, _MAX_DEVIATIONS)
+        for name in ("alone", "whole")
+    )
+    pairs = pairs.with_columns(alone=alone, whole=_with_given(scorer, pairs, alone))
+    values = pairs.select(fit=fit, frame=whole - fit, slot=slot)
+    values = values.select(pl.exclude("slot") - pl.exclude("slot").mean().over("slot"))
+    weight = _selectivity(scorer, slots["verb"]) / np.bincount(asking)[asking]
+    found = {name: np.zeros(candidates.shape) for name in values.columns}
+    for name, matrix in found.items():
+        shares = values[name].fill_null(0).to_numpy() * weight[slot]
+        np.add.at(matrix, (asking[slot], column), shares)
+    return found
+
+
+def _slots(m: Mentions, lemmas: pl.Series, pronouns: Rows) -> pl.DataFrame:
+    """A row for each role of a verb that a pronoun fills, with the verb's other arguments."""
+    roles = {slot: role for role in ROLES for slot in slots_of(role, m.language)}
+    filled = m.arguments.filter(
+        pl.col("pos") == "VERB",
+        pl.col("slot").is_in(list(roles)),
+        ~pl.col("verb").is_in(m.lists["light_verbs"]),
+    ).select("occurrence", "verb", "filler", role=pl.col("slot").replace(roles))
+    places = pl.DataFrame({"filler": pronouns}).with_row_index("pronoun")
+    found = filled.join(places, on="filler", maintain_order="left")
+    known = filled.with_columns(lemmas.gather(filled["filler"])).drop_nulls("noun")
+    for role in _GIVEN_ROLES:
+        others = known.filter(role=role).unique("occurrence", keep="first")
+        others = others.select("occurrence", pl.col("noun").alias(GIVEN + role))
+        found = found.join(others, on="occurrence", how="left", maintain_order="left")
+        found = found.with_columns(pl.when(pl.col("role") != role).then(GIVEN + role))
+    return found.drop("occurrence", "filler")
+
+
+def _with_given(scorer: Scorer, pairs: pl.DataFrame, alone: pl.Series) -> pl.Series:
+    """The fits with the other arguments given, where there are any and the scorer uses them."""
+    given = pl.selectors.starts_with(GIVEN)
+    asked = pairs.select(pl.any_horizontal(given.is_not_null())).to_series() & alone.is_not_null()
+    if not scorer.uses_given or not asked.any():
+        return alone
+    fits = scorer.fit(pairs.filter(asked).select("verb", "role", "noun", given))["fit"]
+    return alone.clone().scatter(asked.arg_true(), fits)
+
+
+def _selectivity(scorer: Scorer, verbs: pl.Series) -> Floats:
+    """From 1 for a rare verb down towards 0 for the commonest, which take almost anything."""
+    counts = _common(scorer, "VERB")
+    count = verbs.replace_strict(counts["lemma"], counts["count"], default=1, return_dtype=pl.Int64)
+    share = count.to_numpy() / max(counts["count"].sum(), 1)
+    found: Floats = np.clip(-np.log10(share * 10) / 3, 1 / 3, 1)
+    return found
+
+
+def _common(scorer: Scorer, upos: str) -> pl.DataFrame:
+    lemmas = scorer.store.scan("lemmas").filter(upos=upos).select("lemma", "count")
+    ranked = lemmas.sort("count", "lemma", descending=True).head(_COMMON)
+    return scorer.store.keep(("commonest", upos), ranked.collect)
+
+
+def _scale(scorer: Scorer) -> tuple[float, float]:
+    """The mean and deviation of a scorer's fits, for common verbs and nouns paired blindly."""
+
+    def measure() -> tuple[float, float]:
+        verbs, nouns = (
+            words.gather_every(1 + len(words) * _STEP // (_COMMON + 1))
+            for words in (_common(scorer, upos)["lemma"] for upos in ("VERB", "NOUN"))
+        )
+        roles = pl.DataFrame({"role": ["agent", "patient"]})
+        queries = verbs.to_frame("verb").join(roles, how="cross")
+        fits = fit_where_filled(scorer, queries.join(nouns.to_frame("noun"), how="cross"))
+        mean, deviation = fits.select(pl.mean("fit"), deviation=pl.std("fit")).row(0)
+        return mean or 0.0, deviation or 1.0
+
+    return scorer.store.keep(("scale of fits", scorer), measure)
