@@ -1,6 +1,6 @@
 """What a corpus says about a slot: which nouns it has seen there, and what they are like."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from itertools import pairwise
 
 import numpy as np
@@ -34,22 +34,28 @@ def seen_in_role(
 ) -> pl.DataFrame:
     """The `nouns` (`noun`, `share` of all fillers) that were seen in a role of any or some verbs.
 
-    Returns `verb`, the noun's `row`, `count`, the count that chance would give (`expected`), and
-    `association`, a PMI that is smoothed so that it is zero for a noun that was never seen.
+    Returns `verb`, the noun's `row`, `count`, and two measures that would be zero for a noun that
+    was never seen: `association`, a smoothed PMI, and `attested`, which nears 1 by a count of 3.
     """
     triples = noun_triples(store).filter(pl.col("slot").is_in(slots_of(role, store.language)))
     if verbs is not None:
         triples = triples.filter(pl.col("verb").is_in(verbs))
     count = pl.col("count")
+    expected = count.sum().over("verb") * pl.col("share")
     return (
         triples.join(nouns.lazy().select("noun", "share").with_row_index("row"), on="noun")
         .group_by("verb", "row")
         .agg(count.sum(), pl.col("share").first())
         .sort("verb", "row")
-        .select("verb", "row", "count", expected=count.sum().over("verb") * pl.col("share"))
-        .with_columns(association=(count / (pl.col("expected") + 1)).log1p())
+        .with_columns(association=(count / (expected + 1)).log1p(), attested=1 - (-count).exp())
+        .drop("share")
         .collect()
     )
+
+
+def seen_logit(weights: Mapping[str, float]) -> pl.Expr:
+    """What having been seen adds to a noun's logit, from the columns of `seen_in_role`."""
+    return pl.sum_horizontal(weights[name] * pl.col(name) for name in ("association", "attested"))
 
 
 def prototypes(seen: pl.DataFrame, vectors: Matrix) -> tuple[pl.Series, Matrix]:

@@ -8,9 +8,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from selpref.scorers.default.slots import Logits, Slots
-from selpref.scorers.default.vectors import Vectors
+from selpref.scorers.default.vectors import Rows, Vectors
 
 Floats = NDArray[np.float64]
+_CHUNK = 512
 
 
 class Events:
@@ -39,8 +40,35 @@ class Events:
             both = np.flatnonzero(~np.isnan(one.total + other.total))
             cosines = self._topics.dots(one.nouns[both], self._topics, other.nouns[both])
             related[both] += cosines
-        return {
+        learnt = {"pair": self._pair(roles)} if self._slots.store.has("default_pair_verb") else {}
+        return learnt | {
             "mean": np.nansum(each, axis=0) / np.maximum(filled, 1),
             "worst": np.fmin.reduce(each, axis=0),
             "related": related / np.maximum(filled * (filled - 1) / 2, 1),
         }
+
+    def nouns(self, rows: Rows) -> Floats:
+        """All that is stored of some nouns, as the learnt term reads it."""
+        return np.hstack([self._slots.noun_vectors[rows], self._topics[rows]], dtype=np.float64)
+
+    def _pair(self, roles: Mapping[str, Logits]) -> Floats:
+        """How far the agent raises the odds of this patient: Σ (aA) ⊙ (1 + vV) ⊙ (pP)."""
+        shifts = np.zeros(len(next(iter(roles.values())).nouns))
+        if not {"agent", "patient"} <= roles.keys():
+            return shifts
+        agents, patients = roles["agent"], roles["patient"]
+        both = np.flatnonzero(~np.isnan(agents.total + patients.total) & (patients.slots >= 0))
+        factors = []
+        for name, rows, read in (
+            ("agent", agents.nouns, self.nouns),
+            ("verb", patients.slots, self._slots.slot_vectors.__getitem__),
+            ("patient", patients.nouns, self.nouns),
+        ):
+            distinct, places = np.unique(rows[both], return_inverse=True)
+            matrix = self._slots.store.array(f"default_pair_{name}").astype(np.float64)
+            factors.append(((read(distinct) @ matrix + (name == "verb")).astype("f4"), places))
+        for start in range(0, len(both), _CHUNK):
+            part = slice(start, start + _CHUNK)
+            agent, verb, patient = (table[places[part]] for table, places in factors)
+            shifts[both[part]] = (agent * verb * patient).sum(axis=1)
+        return shifts

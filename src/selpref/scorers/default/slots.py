@@ -8,7 +8,7 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from selpref.scorers.default.counts import prototypes, seen_in_role
+from selpref.scorers.default.counts import prototypes, seen_in_role, seen_logit
 from selpref.scorers.default.space import Matrix, unit
 from selpref.scorers.default.vectors import Rows, Vectors
 from selpref.scorers.queries import join_notes
@@ -33,9 +33,13 @@ class Logits:
         return np.asarray(sum(part.astype(np.float64) for part in self.components.values()))
 
 
-def competition(own: NDArray[Any], rival: NDArray[Any]) -> NDArray[Any]:
-    """log σ(own - rival): about 0 if a noun fits this role better than its rival, else negative."""
-    return np.asarray(-np.logaddexp(0, rival - own))
+def competition(own: NDArray[Any], rival: NDArray[Any], seen: NDArray[Any]) -> NDArray[Any]:
+    """About 0 if a noun fits its role better than the rival role, and down to -1 if far worse.
+
+    It is weaker for a noun that was seen in the role, since some verbs go both ways: doors open.
+    """
+    lead = np.log1p(np.exp(np.minimum(5 * (rival - own), 50))) / 5
+    return np.asarray(-np.tanh(2 * lead) / (1 + np.maximum(seen, 0)))
 
 
 class Slots:
@@ -52,7 +56,7 @@ class Slots:
         self.weights: dict[str, Any] = store.manifest["default"]
         self.noun_vectors = Vectors.read(store, "default_noun_vectors")
         self.slot_vectors = Vectors.read(store, "default_slot_vectors")
-        self._priors = store.array("default_noun_priors")  # for each role, then for other slots
+        self._priors = store.array("default_noun_priors")  # nouns × roles
         self._slots = store.table("default_slots")
         self._blocks = {
             "teachers": (0, self.weights["teacher_rank"]),
@@ -83,6 +87,9 @@ class Slots:
         found = self._stored(slots[stored], role_numbers[stored], nouns[stored], apart)
         for name, values in found.items():
             components[name][stored] = values
+        # A language model expects a word to come again, as in "the list lists".
+        echo = (queries["verb"] == queries["noun"]) & (roles < 2)
+        components["teachers"][echo.arg_true()] += self.weights.get("echo", 0)
         others = np.flatnonzero((nouns >= 0) & (slots < 0))
         asked = queries[others].with_columns(index=pl.Series(others), row=pl.Series(nouns[others]))
         for (role,), group in asked.drop_nulls(["verb", "role"]).group_by("role"):
@@ -137,7 +144,8 @@ class Slots:
         rival += bias[rivals] + self._priors[contested, 1 - roles[rows]]
         rivalry = self._slots["rivalry"].to_numpy()[slots[rows]]
         found["competition"] = np.zeros_like(dots)
-        found["competition"][rows] = rivalry * competition((dots + prior)[rows], rival)
+        own, seen = (dots + prior)[rows], found["seen"][rows]
+        found["competition"][rows] = rivalry * competition(own, rival, seen)
         return found
 
     def _seen(self, slots: Rows, nouns: Rows) -> Matrix:
@@ -164,12 +172,12 @@ class Slots:
         if role == "amod":
             unseen = pl.format("'{}' was not seen as an adjective", _shown("verb"))
         alone = "scored from the corpus alone" if self.weights["teacher_rank"] else None
-        pairs = seen.select("verb", pl.col("row").cast(asked["row"].dtype), "association")
+        pairs = seen.select("verb", pl.col("row").cast(pl.Int32), seen=seen_logit(weights))
         return asked.join(pairs, on=["verb", "row"], how="left", maintain_order="left").select(
             "index",
             corpus=pl.Series(weights["prototype"] * cosines),
-            seen=weights["association"] * pl.col("association").fill_null(0),
-            prior=pl.Series(weights["bias"] + self._priors[nouns, -1].astype(np.float32)),
+            seen=pl.col("seen").fill_null(0),
+            prior=pl.lit(weights["bias"]),
             note=pl.when(pl.Series(known)).then(pl.lit(alone, pl.String)).otherwise(unseen),
         )
 

@@ -1,12 +1,13 @@
 """Train the default scorer from a corpus's counts alone, in any language."""
 
 from contextlib import suppress
+from typing import Any
 
 import numpy as np
 import polars as pl
 
 from selpref.errors import InputError
-from selpref.scorers.default.counts import noun_triples, prototypes, seen_in_role
+from selpref.scorers.default.counts import noun_triples, prototypes, seen_in_role, seen_logit
 from selpref.scorers.default.space import Matrix, ppmi_vectors
 from selpref.scorers.default.writing import Parts, write
 from selpref.scorers.roles import ROLES
@@ -20,8 +21,8 @@ _CONTEXTS = 30_000
 _PARTICIPANTS = ("subj", "obj", "iobj", "pp")
 
 # How much each kind of evidence counts. They say nothing about any word.
-WEIGHTS = {
-    "counted": {"bias": -1.0, "prototype": 2.0, "association": 0.4, "frequency": 0.1},
+WEIGHTS: dict[str, Any] = {
+    "counted": {"bias": -1.0, "prototype": 2.0, "association": 0.4, "attested": 0.5},
     "rivalry": 0.5,
     "event": {"bias": -0.3, "mean": 0.5, "worst": 0.3, "related": 2.5},
 }
@@ -41,12 +42,10 @@ def train(draft: Draft) -> None:
             verbs, vectors = prototypes(fillers, space)
             slots.append(verbs.to_frame().with_columns(role=pl.lit(role)))
             directions.append(weights["prototype"] * vectors)
-            logit = weights["association"] * pl.col("association")
-            seen.append(fillers.select("verb", "row", role=pl.lit(role), logit=logit))
-    prior = weights["frequency"] * commonness(nouns["share"])
+            seen.append(fillers.select("verb", "row", role=pl.lit(role), logit=seen_logit(weights)))
     parts = Parts(
         nouns=nouns,
-        noun_priors=np.repeat(prior[:, None], len(ROLES) + 1, axis=1),
+        noun_priors=np.zeros((nouns.height, len(ROLES)), np.float32),
         slots=pl.concat(slots).with_columns(bias=weights["bias"], rivalry=WEIGHTS["rivalry"]),
         seen=pl.concat(seen),
         corpus=(np.vstack(directions), space),
@@ -60,12 +59,6 @@ def noun_shares(store: Store) -> pl.DataFrame:
     """Each `noun` that fills a slot, and its `share` of all fillers."""
     counts = noun_triples(store).group_by("noun").agg(pl.col("count").sum()).sort("noun")
     return counts.select("noun", share=pl.col("count") / pl.col("count").sum()).collect()
-
-
-def commonness(shares: pl.Series) -> Matrix:
-    """Log frequency, relative to that of the noun in a typical argument."""
-    logs = np.log(shares.to_numpy())
-    return np.asarray(logs - shares.to_numpy() @ logs, np.float32)
 
 
 def corpus_space(store: Store, nouns: pl.Series, rank: int) -> Matrix:

@@ -20,7 +20,7 @@ class Parts:
     """All that the scorer reads, with the combiner's weights already multiplied in."""
 
     nouns: pl.DataFrame  # noun, share (of all fillers), familiar
-    noun_priors: Matrix  # a column for each role, and one for other slots
+    noun_priors: Matrix  # a column for each role
     slots: pl.DataFrame  # verb, role, bias, rivalry (the weight of the competition)
     seen: pl.DataFrame  # verb, role, row (of the noun), logit
     corpus: tuple[Matrix, Matrix]  # vectors of the slots and of the nouns
@@ -30,7 +30,7 @@ class Parts:
     stand_ins: pl.DataFrame = field(default_factory=_NO_STAND_INS.to_frame)
 
 
-def write(draft: Draft, parts: Parts) -> None:
+def write(draft: Draft, parts: Parts, *, level: int = 6) -> None:
     slots = parts.slots.with_row_index("slot").with_columns(pl.col("slot").cast(pl.Int32))
     rows = {role: pl.col("slot").filter(role=role).first().fill_null(-1) for role in ROLES}
     verbs = slots.group_by("verb").agg(**rows).sort("verb")
@@ -49,7 +49,7 @@ def write(draft: Draft, parts: Parts) -> None:
         "seen": seen.filter(pl.col("steps") != 0).sort("slot", "noun"),
     }
     for name, table in tables.items():
-        draft.put_table(f"default_{name}", table)
+        draft.put_table(f"default_{name}", table, level=level, row_group=1 << 18)
     blocks = [_balanced(*block) for block in (parts.teachers, parts.corpus) if block]
     slot_vectors, noun_vectors = (np.hstack(side) for side in zip(*blocks, strict=True))
     Vectors.of(slot_vectors).write(draft, "default_slot_vectors")

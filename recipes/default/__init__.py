@@ -1,0 +1,1 @@
+"""Make the shipped model's default scorer: `teach` asks the teachers, `assemble` does the rest."""

@@ -1,0 +1,133 @@
+"""Gather all that the combiner weighs, for every verb, role and noun."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+import polars as pl
+from scipy.special import expit
+
+from recipes.default import distil
+from recipes.default.prompts import ROBERTA, SMOL
+from recipes.default.vectors import Matrix, WordVectors, person_shares, place, wordnet_vectors
+from recipes.default.words import choose_nouns, choose_verbs
+from selpref.scorers.default.counts import prototypes, seen_in_role
+from selpref.scorers.default.space import unit
+from selpref.scorers.default.training import corpus_space, noun_shares
+from selpref.scorers.roles import ROLES
+from selpref.store import Store
+
+CORPUS_RANK = 48
+_WELL_SEEN = 5000  # nouns, from which the corpus vectors of rare ones are predicted
+_AGENT, _PATIENT = np.eye(len(ROLES), dtype=np.float32)[:2]
+_CORE = _AGENT + _PATIENT
+
+
+@dataclass
+class Sources:
+    """What the corpus, the teachers, WordNet and the word vectors say."""
+
+    verbs: list[str]
+    nouns: pl.DataFrame  # noun, zipf, familiar, share
+    word_vectors: Matrix
+    person: Matrix
+    space: Matrix
+    transitivity: Matrix
+    lexicon: distil.Lexicon  # of the teacher of whole events
+    students: dict[str, distil.Student]
+
+
+@dataclass
+class Evidence:
+    """Named features. Each gets one weight, and all but `seen` fold into vectors and biases."""
+
+    products: dict[str, tuple[Matrix, Matrix]]  # verbs × roles × rank, and nouns × rank
+    of_nouns: dict[str, Matrix]  # nouns × roles
+    of_slots: dict[str, Matrix]  # verbs × roles
+    seen: pl.DataFrame  # verb, role, row, association, attested
+
+
+def gather(counts: Store, work: Path, vectors: Path) -> Sources:
+    word_vectors = WordVectors(vectors)
+    verbs = choose_verbs(counts)
+    nouns = choose_nouns(counts, word_vectors.words())
+    nouns = nouns.join(noun_shares(counts), on="noun", how="left", maintain_order="left")
+    nouns = nouns.with_columns(pl.col("share").fill_null(0))
+    words, shares = nouns["noun"].to_list(), nouns["share"].to_numpy()
+    meanings = word_vectors.of(words)
+    features = np.hstack([meanings, 0.5 * wordnet_vectors(words)])
+    space = corpus_space(counts, nouns["noun"], CORPUS_RANK)
+    known = np.argsort(-shares, kind="stable")[:_WELL_SEEN]
+    trust = (shares / (shares + 1e-6))[:, None]
+    space = unit(trust * space + (1 - trust) * place(features, known, space[known], 0.3))
+    features = np.hstack([features, 0.4 * space])
+
+    lexicons = {teacher: distil.read_lexicon(teacher, words) for teacher in (SMOL, ROBERTA)}
+    lessons = {name: distil.compress(work, name, verbs, lexicons[name]) for name in lexicons}
+    transitivity = _transitivity(counts, verbs)
+    heads = word_vectors.of([verb.partition("_")[0] for verb in verbs])
+    slots = distil.complete_slots(list(lessons.values()), heads, transitivity)
+    frequency = nouns["zipf"].cast(pl.Float32).to_numpy()
+    students = {
+        name: distil.student(states, lessons[name], lexicons[name], features, frequency)
+        for name, states in zip(lessons, slots, strict=True)
+    }
+    people = person_shares(words)
+    return Sources(verbs, nouns, meanings, people, space, transitivity, lexicons[SMOL], students)
+
+
+def _transitivity(counts: Store, verbs: list[str]) -> Matrix:
+    """From 0 for a verb that is never seen with an object to 1 for one that mostly is."""
+    objects, subjects = (pl.col("count").filter(slot=slot).sum() for slot in ("obj", "subj"))
+    share = (1.5 * (objects + 1) / (subjects + 2)).clip(0, 1)
+    seen = counts.scan("triples").filter(pos="VERB").group_by("verb").agg(share=share).collect()
+    shares = dict(seen.iter_rows())
+    return np.array([shares.get(verb, 0.75) for verb in verbs], np.float32)
+
+
+def evidence(counts: Store, sources: Sources) -> Evidence:
+    verbs, nouns = sources.verbs, sources.nouns
+    places = {verb: place for place, verb in enumerate(verbs)}
+    directions = np.zeros((len(verbs), len(ROLES), CORPUS_RANK), np.float32)
+    sizes = np.zeros(directions.shape[:2], np.float32)
+    seen = []
+    for number, role in enumerate(ROLES):
+        fillers = seen_in_role(counts, role, nouns, verbs)
+        found, vectors = prototypes(fillers, sources.space)
+        rows = found.replace_strict(places).to_numpy()
+        directions[rows, number] = vectors
+        sizes[rows, number] = fillers.group_by("verb", maintain_order=True).sum()["count"]
+        seen.append(fillers.with_columns(role=pl.lit(role)))
+    well_seen = expit(np.log1p(sizes) - 7)[..., None]  # a half at about 1,000 fillers
+    shares = nouns["share"].to_numpy()
+    as_agent = np.bincount(seen[0]["row"], seen[0]["count"], nouns.height)
+    smol, roberta = sources.students[SMOL], sources.students[ROBERTA]
+    priors = (smol.priors + 2 * roberta.priors) / 3
+    # Any instrument will do about as well as another, but a thing that is none will not.
+    suited = np.minimum(priors - np.quantile(priors[:5000], 0.75, axis=0), 0)
+    every = np.ones(len(ROLES), np.float32)
+    oblique = np.array([0, 0, 0.5, 1, 1], np.float32)
+    return Evidence(
+        products={
+            "smol": (smol.slots, smol.nouns),
+            "smol, oblique": (smol.slots * oblique[:, None], smol.nouns),
+            "roberta": (roberta.slots, roberta.nouns),
+            "person": (well_seen * _CORE[:, None], sources.person[:, None]),
+            "prototype": (directions * well_seen, sources.space),
+        },
+        of_nouns={
+            "suits the role": priors * _AGENT + suited * (1 - _CORE),
+            "often an agent": np.outer(
+                np.log((as_agent + 3) / (shares * as_agent.sum() + 3)), _AGENT
+            ),
+            "frequency": np.outer(nouns["zipf"].clip(2) - 4, every),
+            "corpus frequency": np.outer(np.log10(shares + 1e-6) + 4, every),
+        },
+        of_slots={
+            "selectivity": roberta.selectivity,
+            "agent": np.outer(np.ones(len(verbs)), _AGENT),
+            "oblique": np.outer(np.ones(len(verbs)), oblique),
+            "constant": np.ones_like(sizes),
+        },
+        seen=pl.concat(seen),
+    )

@@ -1,0 +1,107 @@
+"""What is known of a noun without a teacher, and how that places it among the teacher's nouns."""
+
+from collections import Counter
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import scipy.linalg
+import scipy.sparse
+from nltk.corpus import wordnet
+from numpy.typing import NDArray
+from spacy.vocab import Vocab
+
+from selpref.scorers.default.space import principal_rows, unit
+
+Matrix = NDArray[np.float32]
+_SENSES = 4
+
+
+class WordVectors:
+    """The vectors of a spaCy pipeline's folder."""
+
+    def __init__(self, pipeline: Path) -> None:
+        self._vocab = Vocab().from_disk(pipeline / "vocab")
+
+    def words(self) -> set[str]:
+        return {self._vocab.strings[key] for key in self._vocab.vectors}
+
+    def of(self, words: Sequence[str]) -> Matrix:
+        """Centred unit vectors. A word that has none gets its parts' or its WordNet kin's."""
+
+        def total(spellings: Sequence[str]) -> Any:
+            return np.sum([self._vocab.get_vector(word) for word in spellings], axis=0)
+
+        def vector(word: str) -> Any:
+            if len(parts := word.split("_")) > 1:
+                return total([*parts, parts[-1], "".join(parts), "-".join(parts)])
+            for spelling in (word, word.capitalize(), word + "s"):
+                if self._vocab.has_vector(spelling):
+                    return total([spelling])
+            kin = [node for own in wordnet.synsets(word)[:1] for node in (own, *own.hypernyms())]
+            return total(
+                [word, *"_".join(n for node in kin for n in node.lemma_names()).split("_")]
+            )
+
+        vectors = unit(np.array([vector(word) for word in words], np.float32))
+        return unit(vectors - vectors[: len(words) // 3].mean(axis=0))
+
+
+def _senses(noun: str) -> list[tuple[Any, float]]:
+    """A noun's first synsets, each with its likely share of the noun's uses."""
+    senses = wordnet.lemmas(noun, "n") or wordnet.lemmas(noun.replace("_", "-"), "n")
+    senses = ([sense for sense in senses if sense.name().islower()] or senses)[:_SENSES]
+    weights = [(sense.count() + 1) / (place + 1) for place, sense in enumerate(senses)]
+    return [(s.synset(), weight / sum(weights)) for s, weight in zip(senses, weights, strict=True)]
+
+
+def person_shares(nouns: Sequence[str]) -> Matrix:
+    """How much of each noun's use is for a person."""
+    shares = (
+        sum(share for synset, share in _senses(noun) if synset.lexname() == "noun.person")
+        for noun in nouns
+    )
+    return np.fromiter(shares, np.float32)
+
+
+def wordnet_vectors(nouns: Sequence[str], rank: int = 200) -> Matrix:
+    """Unit vectors of the classes above each noun's senses, weighted by the senses' frequency."""
+    columns: dict[str, int] = {}
+    above: dict[Any, list[int]] = {}
+    cells: Counter[tuple[int, int]] = Counter()
+    for row, noun in enumerate(nouns):
+        for synset, share in _senses(noun):
+            if synset not in above:
+                classes = {node.name() for path in synset.hypernym_paths() for node in path}
+                names = [synset.lexname(), *sorted(classes)]
+                above[synset] = [columns.setdefault(name, len(columns)) for name in names]
+            for column in above[synset]:
+                cells[row, column] += share
+    matrix = scipy.sparse.csr_array(
+        (np.array(list(cells.values()), np.float32), tuple(np.array(list(cells)).T)),
+        shape=(len(nouns), len(columns)),
+    )
+    rarity = np.log(len(nouns) / (1 + matrix.sum(axis=0))).astype(np.float32)
+    return unit(principal_rows(scipy.sparse.csr_array(matrix * rarity), rank))
+
+
+def place(features: Matrix, known: NDArray[np.intp], targets: Matrix, ridge: float) -> Matrix:
+    """Predict targets for all rows from those of the `known` rows, by kernel ridge regression.
+
+    A known row gets what the other rows predict for it, as if it had been left out.
+    """
+    width = np.float32(1 / (features[known] ** 2).sum(axis=1).mean())
+
+    def kernel(rows: Matrix) -> Matrix:
+        return np.exp(width * (rows @ features[known].T) - 1)
+
+    gram = kernel(features[known])
+    gram[np.diag_indices_from(gram)] += ridge
+    inverse = scipy.linalg.inv(gram, overwrite_a=True, assume_a="pos")
+    mean = targets.mean(axis=0)
+    weights = inverse @ (targets - mean)
+    blocks = np.array_split(features, len(features) // 2000 + 1)
+    predicted: Matrix = np.vstack([kernel(block) @ weights for block in blocks]) + mean
+    predicted[known] = targets - weights / np.diag(inverse)[:, None]
+    return predicted
