@@ -10,7 +10,7 @@ from selpref.store.lookup import Vocabulary
 COLUMNS = ("verb", "noun", "preposition", "object")
 # Of the log odds in `evidence`. `benchmarks/attachment.py --fit` gives them.
 WEIGHTS = {
-    "bias": -0.99,
+    "bias": -0.97,
     "preposition": 1.12,
     "verb_preposition": 0.51,
     "noun_preposition": -0.59,
@@ -94,6 +94,8 @@ def _objects(types: Types, asked: pl.DataFrame) -> pl.DataFrame:
     """The objects of the asked prepositions, with their classes. Only asked heads are named."""
     slots = ("pp:" + asked["preposition"]).unique().implode()
     triples = types.store.scan("triples").filter(pl.col("slot").is_in(slots))
+    if "triples" in types.store.manifest["pruning"]:  # or else verbs would have more than nouns
+        triples = triples.filter(pl.col("count") > 1)
     heads = pl.col("verb").is_in(pl.concat([asked["VERB"], asked["NOUN"]]).implode())
     counts = (
         triples.group_by("pos", "slot", "kind", verb=pl.when(heads).then("verb"), word="head")
