@@ -3,13 +3,14 @@
 spaCy imports this module whenever it makes a pipeline, so the library is imported on first use.
 """
 
+from bisect import bisect_right
 from collections.abc import Iterable, Iterator
 from functools import cached_property
+from itertools import islice
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from spacy.language import Language
 from spacy.tokens import Doc, Token
-from spacy.util import minibatch
 
 from selpref.errors import ParserError
 
@@ -51,7 +52,8 @@ class Selpref:
         return next(self.pipe([doc]))
 
     def pipe(self, docs: Iterable[Doc], *, batch_size: int = 256) -> Iterator[Doc]:
-        for batch in minibatch(docs, batch_size):
+        stream = iter(docs)
+        while batch := list(islice(stream, batch_size)):
             for doc, found in zip(batch, self._annotator.annotate(batch), strict=True):
                 doc.user_data[_KEY] = found
                 yield doc
@@ -75,7 +77,7 @@ def _found(doc: Doc) -> Any:
 
 
 def _token_at(doc: Doc, offset: int) -> Token:
-    return doc.char_span(offset, offset + 1, alignment_mode="expand")[0]
+    return doc[bisect_right(range(len(doc)), offset, key=lambda i: doc[i].idx) - 1]
 
 
 def _arguments(doc: Doc) -> list[Argument]:

@@ -27,7 +27,9 @@ FACTORS = {
     "frame": {"frame": 0.25},
 }
 WEIGHTS = {name: weight for group in FACTORS.values() for name, weight in group.items()}
-_GLANCE = 3  # candidates that a first pass looks at, to learn who the verb's other arguments are
+_KEPT = 16  # the likeliest mentions, which alone are weighed in full
+_TOPICAL = 2.0  # until then, the frequency of the noun that a pronoun means
+_GLANCE = 2  # mentions that a first pass looks at, to learn who the verb's other arguments are
 
 
 class Evidence:
@@ -41,10 +43,17 @@ class Evidence:
         self.mentions = m
         self.pronouns = pronouns = rows_of(m.pronoun & ~(empty := pleonastic(m)))
         agreement = nouns.agreement()
-        self.candidates = candidates = find_candidates(m, pronouns, agreement, empty)
+        window = find_candidates(m, pronouns, agreement, empty)
         self._disjoint = disjoint(m)
         self._frequency = salience.frequency(m)
-        self._of_mention = salience.mention_features(m, nouns, agreement, pronouns, candidates)
+        features = salience.mention_features(m, nouns, agreement, pronouns, window)
+        topical = np.where(m.pronoun, _TOPICAL, self._frequency[m.word])
+        scores = _weighted(features | {"frequency": topical[window]}, WEIGHTS)
+        order = np.argsort(np.where(window == NONE, np.inf, -scores), kind="stable")[:, :_KEPT]
+        self.candidates = candidates = np.take_along_axis(window, order, 1)
+        self._of_mention: dict[str, Floats] = {
+            name: np.take_along_axis(x, order, 1).astype(float) for name, x in features.items()
+        }
         self._of_noun = {"identity": salience.identity(m, nouns, pronouns, candidates)}
         if scorer is not None:
             likely = self.referents(WEIGHTS, _GLANCE)
@@ -61,10 +70,7 @@ class Evidence:
         odds, own_odds = (
             np.exp(_weighted(features, weights)) for features in (self._of_mention, self._of_noun)
         )
-        order = np.argsort(np.where(self.candidates == NONE, 0, -odds), kind="stable")[:, :top]
-        ranked = (
-            np.take_along_axis(x, order, 1).tolist() for x in (self.candidates, odds, own_odds)
-        )
+        ranked = (x[:, :top].tolist() for x in (self.candidates, odds, own_odds))
         referent, word = np.where(m.noun, m.row, NONE).tolist(), m.word.tolist()
         topical = np.exp(weights["frequency"] * self._frequency).tolist()
         for pronoun, *columns in zip(self.pronouns.tolist(), *ranked, strict=True):
@@ -105,7 +111,7 @@ class Evidence:
                 "allowed": ~np.isin(pronoun * len(m.row) + words, barred),
                 "frequency": self._frequency[words],
             }
-            | {name: x[at].astype(float) for name, x in (self._of_mention | self._of_noun).items()}
+            | {name: x[at] for name, x in (self._of_mention | self._of_noun).items()}
         )
         own = pl.when(pl.col("mention") == pl.col("noun")).then(pl.col(list(self._of_noun)))
         return table.with_columns(own.max().over("row", "word").fill_null(0))

@@ -13,6 +13,7 @@ _UNKNOWN_NAME = 0.5  # "he" or "she" for a word that the lexicon lacks
 _UNKNOWN_NOUN = 0.2
 _ANIMAL = 0.2
 _UNKNOWN_GENDER = 0.5
+_CHILD = 0.1  # "it" for a baby
 _COLLECTIVE = 0.3  # "they" for a committee
 _SINGULAR_THEY = 0.05
 
@@ -51,7 +52,8 @@ class Nouns:
         ]
         group = _COLLECTIVE * pl.col("collective").fill_null(0)
         anyone = _SINGULAR_THEY * person * (~name & pl.col("gender").is_null())
-        found = np.column_stack([*map(self._by_token, [*singular, 1 - person, group + anyone])])
+        neuter = 1 - person + _CHILD * pl.col("child").fill_null(0) * pl.col("gender").is_null()
+        found = np.column_stack([*map(self._by_token, [*singular, neuter, group + anyone])])
         found[m.plural] = 0
         found[m.noun & (m.plural | m.coordinated | m.listed("indefinite_people")), -1] = 1
         found[m.pronoun, m.agrees[m.pronoun]] = 1
@@ -84,7 +86,7 @@ def _describe(m: Mentions, rows: Rows, types: Types) -> pl.DataFrame:
     first = np.where((first == NONE) | ~m.name, m.row, first)[rows]
     both = np.concatenate([rows, first])
     kinds = pl.Series(["common", "name", "pronoun"]).gather((m.name + 2 * m.upos("PRON"))[both])
-    shares = ["person", "spirit", "collective", "animal", "time", "place"]
+    shares = ["person", "spirit", "collective", "child", "animal", "time", "place"]
     found = types.describe(m.tokens["lemma"].gather(both), kinds, shares=shares)
     nouns = found[: len(rows)].with_columns(
         row=rows, first=first, number=m.word[rows], first_gender=found["gender"][len(rows) :]

@@ -9,7 +9,8 @@ from selpref.corpus.tree import NONE, Mask
 def pleonastic(m: Mentions) -> Mask:
     """What the parse marks as an expletive, and what it misses: weather, time and clefts."""
     it = (m.agrees == CLASSES.index("neuter")) & ~m.possessor & ~m.reflexive
-    subject = m.relation.under("nsubj") & (_ambient(m) | _cleft(m) | _extraposed(m))[m.head]
+    clause = m.climb(m.auxiliary)[m.head]
+    subject = m.relation.under("nsubj") & (_ambient(m) | _cleft(m) | _extraposed(m))[clause]
     empty: Mask = it & (m.relation.under("expl") | subject | _anticipates(m))
     return empty
 
@@ -18,10 +19,10 @@ def _ambient(m: Mentions) -> Mask:
     """Clauses like "it is late", "it started to rain" and "it was cold outside"."""
     placed = m.has(m.listed("settings"))
     determined = m.has(m.relation.under("det", "nmod", "case") & ~m.relation("nmod:unmarked"))
-    state = m.listed("ambient") & ~determined & ~m.verb | m.listed("weather")
+    state = m.listed("ambient") & ~determined & ~m.verb | m.listed("weather") | m.listed("storms")
     state |= m.listed("temperatures") & (placed | placed[m.head] & m.relation("xcomp"))
-    linking = m.listed("changes") | m.listed("phases")
-    return state | linking & m.has(state & m.relation("xcomp"))
+    linking = m.listed("changes") | m.listed("phases") | m.listed("appearances")
+    return state | linking & m.has(state & m.relation("xcomp") | m.listed("weather"))
 
 
 def _cleft(m: Mentions) -> Mask:
@@ -33,7 +34,12 @@ def _cleft(m: Mentions) -> Mask:
     # "It is a tool that cuts" describes something.
     definite = ~m.has(m.relation("det") & m.listed("indefinite_articles"))
     definite &= m.has(m.relation("det", "nmod:poss")) | ~m.upos("NOUN")
-    focus = definite | (m.preposition != NONE) | m.has(clause & ~m.relation.under("acl"))
+    focus = (
+        definite
+        | m.has(clause & m.lemma("who", "whom")[opener])
+        | (m.preposition != NONE)
+        | m.has(clause & ~m.relation.under("acl"))
+    )
     cleft: Mask = m.has(clause) & focus & (m.copula != NONE) & ~m.upos("ADJ", "VERB")
     return cleft | m.lemma("be") & m.verb & m.has(clause | m.has(clause) & m.relation("obl"))
 
@@ -44,7 +50,11 @@ def _extraposed(m: Mentions) -> Mask:
     bare = ~m.has(m.relation("xcomp", "obl"))
     later = m.row > m.head
     seems = m.listed("appearances") & bare & m.has(compares & later)
-    return seems | m.has(m.relation.under("csubj") & later)
+    content = m.clause & later & m.relation.under("acl", "xcomp", "ccomp", "advcl")
+    content &= m.infinitive | m.gerund | m.lemma("that", "if")[m.marker]
+    judges = m.listed("verdicts") & ~m.has(m.relation("obj")) & m.has(content)
+    worth = m.lemma("worth") & m.has(m.gerund & m.has(m.relation("obj", "ccomp")))
+    return seems | judges | worth | m.has(m.relation.under("csubj") & later)
 
 
 def _anticipates(m: Mentions) -> Mask:

@@ -7,6 +7,7 @@ from selpref.anaphora.mentions import Floats, Mentions
 from selpref.corpus.tree import Rows
 from selpref.items.events import fit_where_filled
 from selpref.scorers import Scorer
+from selpref.scorers.default import Default
 from selpref.scorers.queries import GIVEN
 from selpref.scorers.roles import ROLES, slots_of
 
@@ -23,7 +24,7 @@ def preferences(
     `lemmas` has the noun to ask about for each token. Both features are in standard deviations
     of the scorer's fits, and 0 for the average candidate and for one that cannot be scored.
     """
-    slots = _slots(m, lemmas, pronouns)
+    slots = _slots(m, scorer, lemmas, pronouns)
     asking = slots["pronoun"].to_numpy()
     slot, column = np.nonzero(m.noun[candidates[asking]])
     pairs = slots[slot].with_columns(
@@ -46,7 +47,7 @@ def preferences(
     return found
 
 
-def _slots(m: Mentions, lemmas: pl.Series, pronouns: Rows) -> pl.DataFrame:
+def _slots(m: Mentions, scorer: Scorer, lemmas: pl.Series, pronouns: Rows) -> pl.DataFrame:
     """A row for each role of a verb that a pronoun fills, with the verb's other arguments."""
     roles = {slot: role for role in ROLES for slot in slots_of(role, m.language)}
     filled = m.arguments.filter(
@@ -54,6 +55,7 @@ def _slots(m: Mentions, lemmas: pl.Series, pronouns: Rows) -> pl.DataFrame:
         pl.col("slot").is_in(list(roles)),
         ~pl.col("verb").is_in(m.lists["light_verbs"]),
     ).select("occurrence", "verb", "filler", role=pl.col("slot").replace(roles))
+    filled = _stored(scorer, filled)
     places = pl.DataFrame({"filler": pronouns}).with_row_index("pronoun")
     found = filled.join(places, on="filler", maintain_order="left")
     known = filled.with_columns(lemmas.gather(filled["filler"])).drop_nulls("noun")
@@ -63,6 +65,18 @@ def _slots(m: Mentions, lemmas: pl.Series, pronouns: Rows) -> pl.DataFrame:
         found = found.join(others, on="occurrence", how="left", maintain_order="left")
         found = found.with_columns(pl.when(pl.col("role") != role).then(GIVEN + role))
     return found.drop("occurrence", "filler")
+
+
+def _stored(scorer: Scorer, slots: pl.DataFrame) -> pl.DataFrame:
+    """Without the roles that the default scorer lacks: it would search all counts for each."""
+    if not isinstance(scorer, Default):
+        return slots
+    verb, verbs = pl.col("verb"), scorer.slots.verbs
+    stored = verbs.unpivot(list(ROLES), index="verb", variable_name="role")
+    known = pl.when(verb.is_in(verbs["verb"].implode())).then(verb)
+    slots = slots.with_columns(known.otherwise(verb.str.replace("_.*", "")))
+    stored = stored.filter(pl.col("value") >= 0)
+    return slots.join(stored, on=["verb", "role"], how="semi", maintain_order="left")
 
 
 def _with_given(scorer: Scorer, pairs: pl.DataFrame, alone: pl.Series) -> pl.Series:
@@ -99,7 +113,7 @@ def _scale(scorer: Scorer) -> tuple[float, float]:
             for words in (_common(scorer, upos)["lemma"] for upos in ("VERB", "NOUN"))
         )
         roles = pl.DataFrame({"role": ["agent", "patient"]})
-        queries = verbs.to_frame("verb").join(roles, how="cross")
+        queries = _stored(scorer, verbs.to_frame("verb").join(roles, how="cross"))
         fits = fit_where_filled(scorer, queries.join(nouns.to_frame("noun"), how="cross"))
         mean, deviation = fits.select(pl.mean("fit"), deviation=pl.std("fit")).row(0)
         return mean or 0.0, deviation or 1.0

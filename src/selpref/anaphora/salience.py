@@ -44,7 +44,8 @@ def _minor(m: Mentions, nouns: Nouns) -> Mask:
     bare = (m.preposition != NONE) & m.upos("NOUN") & ~m.plural & ~modified
     adverbial = m.relation.having(":unmarked", ":tmod", ":npmod") | m.relation("vocative", "dep")
     vague = m.listed("vague") | m.listed("indefinite_things") | m.listed("indefinite_people")
-    return bare | adverbial | vague | (nouns.share("time") > 0.5)
+    minor: Mask = bare | adverbial | vague | (nouns.share("time") > 0.5)
+    return minor
 
 
 def identity(m: Mentions, nouns: Nouns, pronouns: Rows, candidates: Rows) -> Floats:

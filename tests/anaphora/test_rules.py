@@ -1,0 +1,133 @@
+"""Agreement, binding and salience, on parses that are written out."""
+
+import polars as pl
+import pytest
+from parses import parse
+
+from selpref import InputError
+from selpref.anaphora import Resolver, whole_documents
+from selpref.arguments import extract_arguments
+
+MET = "{}/2/nsubj met=meet/VBD/0/root {}/2/obj"
+LEFT = "{}/PRP/2/nsubj left=leave/VBD/0/root"
+SAID = "king/NN/2/nsubj said=say/VBD/0/root duke/NN/4/nsubj hurt/VBD/2/ccomp {}/PRP/4/obj"
+
+
+@pytest.fixture
+def antecedents(english):
+    def antecedents(*sentences):
+        tokens = parse(*sentences)
+        resolved = Resolver(english.store, None).resolve(tokens, extract_arguments(tokens))
+        return resolved.table.select(pl.coalesce("antecedent", "note")).to_series().to_list()
+
+    return antecedents
+
+
+@pytest.mark.parametrize(
+    ("subject", "other", "pronoun", "expected"),
+    [
+        ("king/NN", "queen/NN", "she", "queen"),
+        ("queen/NN", "king/NN", "he", "king"),
+        ("John/NNP", "Mary/NNP", "she", "Mary"),
+        ("nurse/NN", "pilots=pilot/NNS", "they", "pilots"),
+        ("nurse/NN", "train/NN", "it", "train"),
+        ("train/NN", "nurse/NN", "she", "nurse"),
+        ("queen/NN", "committee/NN", "they", "committee"),
+        ("king/NN", "duke/NN", "he", "king"),  # parallel roles
+        ("king/NN", "train/NN", "she", "no noun agrees and is allowed"),
+    ],
+)
+def test_agreement(antecedents, subject, other, pronoun, expected):
+    assert antecedents(MET.format(subject, other), LEFT.format(pronoun)) == [expected]
+
+
+def test_a_coordination_is_plural(antecedents):
+    both = "Ann/NNP/4/nsubj and/CC/3/cc Tom/NNP/1/conj came=come/VBD/0/root"
+    assert antecedents(both, LEFT.format("they")) == ["Ann"]
+
+
+def test_a_title_gives_its_gender_to_later_mentions(antecedents):
+    first = "Mrs/NNP/2/compound Hall/NNP/3/nsubj came=come/VBD/0/root"
+    second = MET.format("king/NN", "Hall/NNP")
+    assert antecedents(first, second, LEFT.format("she"), LEFT.format("he")) == ["Hall", "king"]
+
+
+@pytest.mark.parametrize(("pronoun", "expected"), [("himself", "duke"), ("him", "king")])
+def test_binding(antecedents, pronoun, expected):
+    assert antecedents(SAID.format(pronoun)) == [expected]
+
+
+def test_binding_holds_between_pronouns(antecedents):
+    second = MET.format("he/PRP", "him/PRP")
+    assert antecedents(MET.format("king/NN", "duke/NN"), second) == ["king", "duke"]
+
+
+def test_a_reflexive_takes_the_understood_subject(antecedents):
+    asked = (
+        "queen/NN/2/nsubj asked=ask/VBD/0/root maid/NN/2/obj to/TO/5/mark wash/VB/2/xcomp "
+        "herself/PRP/5/obj"
+    )
+    assert antecedents(asked) == ["maid"]
+
+
+def test_possessives_and_spatial_phrases_may_mean_the_subject(antecedents):
+    took = (
+        "king/NN/2/nsubj took=take/VBD/0/root his/PRP$/4/nmod:poss son/NN/2/obj with/IN/6/case "
+        "him/PRP/2/obl"
+    )
+    assert antecedents(took) == ["king", "king"]
+
+
+def test_a_pronoun_in_a_fronted_clause_may_look_ahead(antecedents):
+    text = "when/WRB/3/advmod she/PRP/3/nsubj woke/VBD/5/advcl queen/NN/5/nsubj sang/VBD/0/root"
+    assert antecedents(text) == ["queen"]
+
+
+def test_recency_and_frequency(antecedents):
+    king, duke = LEFT.replace("PRP", "NN").format("king"), LEFT.replace("PRP", "NN").format("duke")
+    assert antecedents(king, duke, LEFT.format("he")) == ["duke"]
+    assert antecedents(king, king, king, king, duke, LEFT.format("he")) == ["king"]
+
+
+@pytest.mark.parametrize(
+    ("sentence", "expected"),
+    [
+        ("it/PRP/2/expl rained=rain/VBD/0/root", "pleonastic"),
+        ("it/PRP/3/nsubj was=be/AUX/3/cop midnight/NN/0/root", "pleonastic"),
+        ("it/PRP/3/nsubj was=be/AUX/3/cop cold/JJ/0/root outside/RB/3/advmod", "pleonastic"),
+        ("it/PRP/3/nsubj was=be/AUX/3/cop cold/JJ/0/root", "train"),
+        (
+            "it/PRP/3/nsubj was=be/AUX/3/cop Ann/NNP/0/root who/WP/5/nsubj paid/VBD/3/acl:relcl",
+            "pleonastic",
+        ),
+        (
+            "it/PRP/4/nsubj was=be/AUX/4/cop a/DT/4/det model/NN/0/root that/WDT/6/nsubj "
+            "rattled/VBD/4/acl:relcl",
+            "train",
+        ),
+        (
+            "fog/NN/2/nsubj made=make/VBD/0/root it/PRP/2/obj hard/JJ/2/xcomp to/TO/6/mark "
+            "see/VB/2/advcl",
+            "pleonastic",
+        ),
+    ],
+)
+def test_pleonastic_it(antecedents, sentence, expected):
+    assert antecedents("train/NN/2/nsubj came=come/VBD/0/root", sentence) == [expected]
+
+
+def test_no_antecedent_comes_from_another_document(english):
+    tokens = parse(MET.format("king/NN", "queen/NN"), LEFT.format("he"))
+    tokens = tokens.with_columns(document=pl.col("sentence").cast(pl.String))
+    resolved = Resolver(english.store).resolve(tokens, extract_arguments(tokens))
+    assert resolved.table["antecedent"].to_list() == [None]
+
+
+def test_a_document_in_several_batches_is_joined():
+    batches = [pl.DataFrame({"document": list(names)}) for names in ("ab", "bb", "c")]
+    assert ["".join(part["document"]) for part in whole_documents(batches)] == ["abbb", "c"]
+
+
+def test_other_languages_are_refused(english):
+    with pytest.raises(InputError, match="the text's language is 'de'"):
+        Resolver(english.store, language="de")
