@@ -2,7 +2,7 @@
 
 CORPUS is a folder of plain text with a paragraph on each line, and CONLLU an English treebank.
 Each side runs as a new process with one thread, pinned to its cores, and is timed from start to
-end. Needs the `bench` extra, and Linux or Windows (macOS cannot pin a process).
+end. Needs the `benchmarks` extra, and Linux or Windows (macOS cannot pin a process).
 """
 
 import argparse

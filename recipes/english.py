@@ -10,7 +10,11 @@ import sys
 from collections.abc import Callable
 from pathlib import Path
 
+import nltk
+
 import selpref
+from recipes.default.assemble import add_default
+from recipes.default.teach import teach
 from recipes.framenet import add_framenet
 from recipes.frames import prune_frames
 from recipes.names import add_names
@@ -52,6 +56,11 @@ def main() -> None:
                         (draft.path / file).unlink()
         return Store(paths.work / name)
 
+    def default(draft: Draft) -> None:
+        teach(counts, paths.work / "teachers", paths.vectors)
+        add_default(draft, paths.work / "teachers", paths.ratings, paths.vectors)
+
+    nltk.data.path.insert(0, str(paths.nltk_data))
     wordnet = part("wordnet", lambda draft: add_wordnet(draft, paths.nltk_data))
     names = part("names", lambda draft: add_names(draft, parses), counts, wordnet)
     parts = [
@@ -62,7 +71,7 @@ def main() -> None:
         part("triples", lambda draft: prune_triples(draft, counts)),
         part("words", lambda draft: prune_words(draft, counts)),
         part("clusters", clusters.train, counts),
-        part("default", lambda draft: None),
+        part("default", default, counts, names),
     ]
     assemble(parts, paths.output)
 
