@@ -100,14 +100,17 @@ def _render(table: pl.DataFrame, format: str, like: Sheet | None) -> bytes:
             table.columns, headings, _inert(pl.Series(headings, dtype=pl.String)), strict=True
         )
     )
-    body = pl.DataFrame(cells).write_csv(
+    content = io.BytesIO()
+    first = header.getvalue().removesuffix("\r\n") + dialect.newline
+    content.write(first.encode("utf-8-sig" if dialect.bom else "utf-8"))
+    pl.DataFrame(cells).write_csv(
+        content,
         include_header=False,
         separator=delimiter,
         line_terminator=dialect.newline,
         decimal_comma=dialect.decimal_comma and delimiter != ",",
     )
-    text = header.getvalue().removesuffix("\r\n") + dialect.newline + body
-    return text.encode("utf-8-sig" if dialect.bom else "utf-8")
+    return content.getvalue()
 
 
 def _inert(column: pl.Series) -> pl.Series:
