@@ -1,0 +1,117 @@
+"""`selpref check`: report on a draft's contrasts and matching, and suggest replacements."""
+
+from typing import Annotated
+
+import typer
+
+from selpref.api import load
+from selpref.cli import corpus_options, options, shapes, stimuli
+from selpref.stimuli import Check
+from selpref.stimuli import check as check_draft
+from selpref.tables import read_table
+
+_SHOWN = ["item", "higher", "lower", "higher_fit", "lower_fit", "difference", "needed", "verdict"]
+
+
+def check(
+    context: typer.Context,
+    file: Annotated[str, typer.Argument(metavar="DRAFT", help="A CSV, TSV or xlsx table, or -.")],
+    expect: Annotated[
+        shapes.Names,
+        typer.Option(metavar="'A>B'", help="Which conditions should fit better. Repeatable."),
+    ] = None,
+    min_difference: Annotated[
+        float | None,
+        typer.Option(
+            min=0,
+            metavar="FIT",
+            help="A smaller contrast is weak. By default, one within the error.",
+        ),
+    ] = None,
+    critical: Annotated[
+        str | None,
+        typer.Option(metavar="ROLE", help="The role (or verb) to measure, if not what differs."),
+    ] = None,
+    suggestions: Annotated[
+        int, typer.Option(min=0, metavar="N", help="Replacements for each flagged contrast.")
+    ] = 3,
+    words: stimuli.Words = None,
+    norms: stimuli.Norms = None,
+    match: stimuli.Match = None,
+    given: options.Given = None,
+    scorer: options.Scorer = "default",
+    model: options.Model = None,
+    format: options.Format = None,
+    output: stimuli.Output = None,
+    overwrite: stimuli.Overwrite = False,
+    sentence: shapes.Sentence = None,
+    rescore: shapes.Rescore = False,
+    parser: corpus_options.Parser = None,
+    agent: shapes.Agent = None,
+    patient: shapes.Patient = None,
+    recipient: shapes.Recipient = None,
+    instrument: shapes.Instrument = None,
+    location: shapes.Location = None,
+    preposition: shapes.Preposition = None,
+    oblique: shapes.Oblique = None,
+    role: shapes.Roles = None,
+    verb_column: shapes.VerbColumns = None,
+    role_column: options.RoleColumn = None,
+    noun_column: shapes.NounColumns = None,
+    item_column: Annotated[
+        str | None, options.reading("--item-column", "COLUMN", "The column of items.")
+    ] = None,
+    condition_column: Annotated[
+        shapes.Names,
+        options.reading(
+            "--condition-column", "COLUMN", "The column of conditions, or factors: a,b."
+        ),
+    ] = None,
+    header: options.Header = None,
+    sheet: options.SheetName = None,
+    delimiter: options.Delimiter = None,
+    encoding: options.Encoding = "utf-8",
+) -> None:
+    """Check a draft: each condition's fit, frequency and length, and the items to mend."""
+    shape = shapes.shape_of(context.params)
+    stimuli.check_destination(format, output, [file, words, norms], overwrite)
+    chosen = load(model).scorer(scorer)
+    matching = stimuli.matching(chosen, words, norms, match, encoding)
+    draft = read_table(
+        file,
+        expect=[*shape.expect, item_column or "item", *(condition_column or ["condition"])],
+        encoding=encoding,
+        delimiter=delimiter,
+        sheet=sheet,
+        header=options.parse_header(header),
+    )
+    with draft.located(), shape.hinted():
+        report = check_draft(
+            chosen,
+            draft.table,
+            item=item_column,
+            condition=condition_column,
+            sentence=sentence,
+            rescore=rescore,
+            expect=expect or (),
+            min_difference=min_difference,
+            critical=critical,
+            suggestions=suggestions,
+            **shape.arguments,
+            **matching,
+        )
+    if stimuli.deliver(report, report.contrasts, format, output, overwrite):
+        _describe(report)
+
+
+def _describe(report: Check) -> None:
+    stimuli.describe_conditions(report)
+    flagged = report.flagged
+    items, poor = report.contrasts["item"].n_unique(), flagged["item"].n_unique()
+    pairs = report.contrasts.select("higher", "lower").unique(maintain_order=True).rows()
+    stimuli.say("\nExpected: " + "; ".join(f"{higher} > {lower}" for higher, lower in pairs))
+    stimuli.say(f"{items - poor} of {items} items have a clear contrast.")
+    stimuli.section("Items to look at", flagged.select(_SHOWN))
+    stimuli.section("Replacements", report.suggestions)
+    noted = report.rows.drop_nulls("note").join(flagged, on="item", how="semi")
+    stimuli.section("Notes", noted.select("item", "condition", "note"))

@@ -1,0 +1,68 @@
+"""What counts as plausible, as implausible, and as a clear difference, for a scorer."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from selpref.errors import InputError
+from selpref.scorers import Scorer
+from selpref.scorers.default import Default
+from selpref.stimuli.pool import Floats
+
+Bands = Sequence[str] | Mapping[str, tuple[float, float] | None]
+
+# As shares of a rating scale: 5 to 7, 3.4 to 4.6 and 1 to 2.5 on one from 1 to 7.
+_RATED = {"plausible": (2 / 3, 1.0), "intermediate": (0.4, 0.6), "implausible": (0.0, 0.25)}
+# For a scorer with no such scale, as ranks among an item's candidates.
+_RANKED = {"plausible": (0.97, 1.0), "intermediate": (0.75, 0.9), "implausible": (0.0, 0.5)}
+
+
+@dataclass(frozen=True)
+class Band:
+    name: str
+    low: float
+    high: float
+    ranked: bool = False
+
+    def ends(self, fits: Floats) -> tuple[float, float]:
+        """The lowest and highest fit in the band, for an item whose candidates have these."""
+        if not self.ranked:
+            return self.low, self.high
+        low, high = np.nanquantile(fits, [self.low, self.high])
+        return float(low), float(high)
+
+
+def read_bands(scorer: Scorer, bands: Bands) -> list[Band]:
+    """Bands from their names, with their ends where a name is not one of ours."""
+    named = dict(bands) if isinstance(bands, Mapping) else dict.fromkeys(bands)
+    found = []
+    for name, ends in named.items():
+        if ends is None and name not in _RATED:
+            raise InputError(
+                f"give the ends of the band {name!r}, as in {name}=3:5, or use {', '.join(_RATED)}"
+            )
+        if ends is not None:
+            found.append(Band(name, *ends))
+        elif scorer.scale:
+            low, high = scorer.scale
+            found.append(Band(name, *(low + (high - low) * share for share in _RATED[name])))
+        else:
+            found.append(Band(name, *_RANKED[name], ranked=True))
+        if not found[-1].low <= found[-1].high:
+            raise InputError(f"the band {name!r} ends before it starts; give the lower fit first")
+    if len(found) < 2:
+        raise InputError("a design needs at least two bands, such as plausible and implausible")
+    return found
+
+
+def clear_difference(scorer: Scorer, higher: Floats, lower: Floats, spread: float) -> Floats:
+    """The least difference between two fits that the scorer can resolve.
+
+    It joins, as independent errors, how far the error band reaches below the higher fit and above
+    the lower. With no error band, it is half the `spread` (standard deviation) of the fits.
+    """
+    if not isinstance(scorer, Default) or (band := scorer.slots.weights.get("band")) is None:
+        return np.full(np.broadcast(higher, lower).shape, spread / 2)
+    down = higher - np.interp(higher, band["fit"], band["low"])
+    return np.asarray(np.hypot(down, np.interp(lower, band["fit"], band["high"]) - lower))

@@ -1,0 +1,146 @@
+"""Design items: vary the noun of a verb, vary the verb of some nouns, or swap two nouns."""
+
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any
+
+import numpy as np
+import polars as pl
+
+from selpref.errors import InputError
+from selpref.scorers import Scorer
+from selpref.stimuli.bands import Band, Bands, read_bands
+from selpref.stimuli.candidates import CHANCE, Trial, band_costs, reversal_costs, reversible
+from selpref.stimuli.matching import Options, UnmetError, choose, matched_sets
+from selpref.stimuli.measures import Match, Measures
+from selpref.stimuli.plan import Plan
+from selpref.stimuli.pool import Mask, Pool
+from selpref.stimuli.results import Design, latin_square, rounded, summarise
+
+_ALL_TAKEN = "other items have taken all its matched words; allow repeats, or give more words"
+
+
+def design(
+    scorer: Scorer,
+    items: Any,
+    *,
+    vary: str = "noun",
+    role: str = "patient",
+    bands: Bands = ("plausible", "implausible"),
+    template: str | None = None,
+    given: Mapping[str, str] | None = None,
+    words: Sequence[str] | None = None,
+    types: str | Mapping[str, str] | None = None,
+    norms: Any = None,
+    match: Match = (),
+    repeats: bool = False,
+    seed: int = 0,
+) -> Design:
+    """An item for each verb of a list, or for each row of a table of verbs and fixed nouns.
+
+    `vary` is "noun" (one in `role` for each band), "verb" (one for each band), or "roles" (a good
+    agent and a good patient, swapped). They come from `words`, if given, and are of the semantic
+    `types`: one for all, or one by condition. They are matched on frequency, length, and the
+    columns of `norms` that `match` names, with or without a tolerance: `{"length": 0}`.
+    """
+    if seed < 0:
+        raise InputError(f"the seed is {seed}; give 0 or more")
+    measures, random = Measures(scorer.store, norms, match), np.random.default_rng(seed)
+    plan = Plan(scorer, items, vary, role, template, given)
+    levels = read_bands(scorer, bands)
+    if vary == "roles" and len(levels) > 2:
+        raise InputError("a reversal has two conditions; leave out the other bands")
+    names = plan.slots if vary == "roles" else [band.name for band in levels]
+    pool = plan.pool(measures, plan.slots, words)
+    for context in plan.unfilled:
+        _fill(plan, context, words, random, repeats=repeats)
+    if not repeats:
+        pool = plan.without_fixed(pool)
+    allowed = _allowed(scorer, pool, names, types, vary)
+
+    propose = _proposer(plan, pool, levels, allowed, measures, random)
+    options, failed = {}, dict(plan.failed)
+    for event in range(plan.events.height):
+        try:
+            if event not in failed:
+                options[event] = propose(event)
+        except UnmetError as error:
+            failed[event] = str(error)
+    places = list(options)
+    picked = choose(pool, list(options.values()), repeats=repeats)
+    chosen = {places[place]: rows for place, rows in picked.items()}
+    failed |= dict.fromkeys(options.keys() - chosen.keys(), _ALL_TAKEN)
+
+    conditions = ["plausible", "reversed"] if vary == "roles" else names
+    made = rounded(plan.items(measures, pool, chosen, conditions))
+    return Design(
+        *summarise(made, pool.values.columns),
+        items=made,
+        lists=latin_square(made, len(conditions)),
+        failed=plan.failures(failed),
+    )
+
+
+def _allowed(
+    scorer: Scorer, pool: Pool, names: list[str], types: str | Mapping[str, str] | None, vary: str
+) -> dict[str, Mask]:
+    """For each condition, the words of its semantic type."""
+    limits = dict.fromkeys(names, types) if isinstance(types, str) else dict(types or {})
+    if limits and vary == "verb":
+        raise InputError("semantic types are for nouns; limit the verbs with --words")
+    for name in limits.keys() - set(names):
+        raise InputError(f"there is a type for {name!r}, which is none of {', '.join(names)}")
+    everything = np.ones(pool.words.height, bool)
+    return {n: pool.of_type(scorer, limits[n]) if n in limits else everything for n in names}
+
+
+def _fill(
+    plan: Plan,
+    role: str,
+    words: Sequence[str] | None,
+    random: np.random.Generator,
+    *,
+    repeats: bool,
+) -> None:
+    """Give each event a plausible noun in a role that is the same in all its conditions."""
+    english = plan.scorer.store.language == "en"
+    pool = plan.pool(Measures(plan.scorer.store), [role], None if english else words)
+    trial = Trial.of(plan.scorer, plan.events, role, pool)
+    uses = np.zeros(pool.words.height)
+    # People make the most natural subjects: "the teacher opened", not "the door opened".
+    unnatural = 2.0 * ~pool.of_class("person") * (role == "agent")
+    rows: list[int | None] = [None] * plan.events.height
+    for event in range(plan.events.height):
+        try:
+            costs = trial.as_plausible(event) + CHANCE * random.random(len(uses)) + unnatural
+        except UnmetError as error:
+            plan.failed.setdefault(event, str(error))
+            continue
+        rows[event] = best = int(np.argmin(costs + uses * (0.1 if repeats else 1.5)))
+        uses[best] += 1
+    plan.fix(role, pool.words["lemma"].gather(pl.Series(rows, dtype=pl.Int64)))
+
+
+def _proposer(
+    plan: Plan,
+    pool: Pool,
+    bands: list[Band],
+    allowed: Mapping[str, Mask],
+    measures: Measures,
+    random: np.random.Generator,
+) -> Callable[[int], Options]:
+    """A function from an event to its matched sets of words."""
+    trials = {slot: Trial.of(plan.scorer, plan.events, slot, pool) for slot in plan.slots}
+
+    def propose(event: int) -> Options:
+        if len(trials) == 2:
+            costs = reversal_costs(trials, event, bands[0], allowed)
+        else:
+            kind = "verb" if "verb" in trials else "noun"
+            costs = band_costs(trials[plan.slots[0]], event, bands, allowed, kind)
+        costs += CHANCE * random.random(costs.shape)
+        options = matched_sets(pool, costs, measures.tolerances)
+        if len(trials) == 2:
+            return reversible(plan.scorer, plan.events[event], pool, options, bands[0])
+        return options
+
+    return propose

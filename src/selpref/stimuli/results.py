@@ -1,0 +1,115 @@
+"""What a check or a design gives back, and how it is summed up and saved."""
+
+import os
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, fields
+from itertools import combinations
+from pathlib import Path
+
+import polars as pl
+
+from selpref.errors import InputError
+from selpref.tables import write_table
+
+BALANCED = 0.1  # the standardised difference below which conditions count as matched
+_BALANCE = pl.Schema(
+    {
+        **dict.fromkeys(["variable", "first", "second"], pl.String()),
+        **dict.fromkeys(["difference", "standardised"], pl.Float64()),
+    }
+)
+
+
+@dataclass(frozen=True, eq=False)
+class _Result:
+    conditions: pl.DataFrame  # condition, n, and the mean and `_sd` of fit and of each variable
+    balance: pl.DataFrame  # variable, first, second, difference, standardised
+
+    def tables(self) -> dict[str, pl.DataFrame]:
+        """Every table, by the name of its file."""
+        found = {field.name: getattr(self, field.name) for field in fields(self)}
+        return {name: table for name, table in found.items() if isinstance(table, pl.DataFrame)}
+
+    def save(self, folder: str | os.PathLike[str], *, overwrite: bool = False) -> None:
+        """Write each table as a CSV file. Only `overwrite` replaces a file that is there."""
+        path, tables = Path(folder).expanduser(), self.tables()
+        if path.is_file():
+            raise InputError(f"{folder} is a file; name a folder")
+        earlier = sorted(file for file in path.glob("*.csv") if self._owns(file.stem.lower()))
+        if earlier and not overwrite:
+            raise InputError(f"{earlier[0]} exists; name another folder, or give --overwrite")
+        path.mkdir(parents=True, exist_ok=True)
+        for file in earlier:
+            if file.stem not in tables:  # a list of an earlier design must not pass for ours
+                file.unlink()
+        for name, table in tables.items():
+            write_table(table, path / f"{name}.csv")
+
+    def _owns(self, stem: str) -> bool:
+        return stem in self.tables()
+
+
+@dataclass(frozen=True, eq=False)
+class Check(_Result):
+    """The report on a draft. docs/designing.md describes the columns."""
+
+    rows: pl.DataFrame  # a row for each item and condition
+    contrasts: pl.DataFrame  # a row for each item and pair of conditions that should differ
+    suggestions: pl.DataFrame
+
+    @property
+    def flagged(self) -> pl.DataFrame:
+        """The contrasts that are weak, reversed, missing or unscored."""
+        return self.contrasts.filter(pl.col("verdict") != "ok")
+
+
+@dataclass(frozen=True, eq=False)
+class Design(_Result):
+    """New items. docs/designing.md describes the columns."""
+
+    items: pl.DataFrame  # a row for each item and condition
+    lists: pl.DataFrame  # the same rows, each in its counterbalanced `list`
+    failed: pl.DataFrame  # the verbs or nouns that gave no item, each with its `constraint`
+
+    def tables(self) -> dict[str, pl.DataFrame]:
+        each = self.lists.partition_by("list")
+        return super().tables() | {f"list_{table['list'][0]}": table for table in each}
+
+    def _owns(self, stem: str) -> bool:
+        return super()._owns(stem) or bool(re.fullmatch(r"list_\d+", stem))
+
+
+def summarise(rows: pl.DataFrame, variables: Sequence[str]) -> tuple[pl.DataFrame, pl.DataFrame]:
+    """The `conditions` and `balance` of rows that have a `condition`, `fit` and the variables.
+
+    A standardised difference is that of the means, over the root of the mean of the variances.
+    """
+    numeric = [name for name in variables if rows.schema[name].is_numeric()]
+    conditions = rows.group_by("condition", maintain_order=True).agg(
+        pl.len().alias("n"),
+        *(
+            statistic
+            for name in ("fit", *numeric)
+            for statistic in (pl.col(name).mean(), pl.col(name).std().alias(f"{name}_sd"))
+        ),
+    )
+    balance = []
+    for name in numeric:
+        each = conditions.select("condition", name, f"{name}_sd").drop_nulls(name).rows()
+        for (first, one, one_sd), (second, other, other_sd) in combinations(each, 2):
+            spread = (((one_sd or 0) ** 2 + (other_sd or 0) ** 2) / 2) ** 0.5
+            standardised = (one - other) / spread if spread else 0.0 if one == other else None
+            balance.append((name, first, second, one - other, standardised))
+    return rounded(conditions), rounded(pl.DataFrame(balance, _BALANCE, orient="row"))
+
+
+def rounded(table: pl.DataFrame) -> pl.DataFrame:
+    return table.with_columns(pl.selectors.float().round(3) + 0.0)
+
+
+def latin_square(items: pl.DataFrame, conditions: int) -> pl.DataFrame:
+    """Each list gets every item once, and the conditions in turn. Rows come item by item."""
+    row = pl.int_range(pl.len())
+    numbered = items.select(((row - row // conditions) % conditions + 1).alias("list"), pl.all())
+    return numbered.sort("list", maintain_order=True)

@@ -1,0 +1,127 @@
+"""Replacements that would mend a weak or reversed contrast, and keep the item matched."""
+
+from collections.abc import Callable, Sequence
+from functools import cache
+from typing import Any
+
+import numpy as np
+import polars as pl
+
+from selpref.errors import InputError
+from selpref.items import score_events
+from selpref.scorers import Scorer
+from selpref.stimuli.english import NOUN_FORMS, VERB_FORMS, noun_classes
+from selpref.stimuli.matching import as_numbers
+from selpref.stimuli.measures import Measures
+from selpref.stimuli.pool import Mask, Pool, open_pool
+
+Needed = Callable[[Any, Any], Any]  # the clear difference between higher and lower fits
+
+_TEXTS = ("item", "condition", "replace", "with")
+
+
+def suggest(
+    scorer: Scorer,
+    measures: Measures,
+    events: pl.DataFrame,
+    shown: pl.DataFrame,
+    contrasts: pl.DataFrame,
+    needed: Needed,
+    own: Sequence[str] | None,
+    most: int,
+) -> pl.DataFrame:
+    """Up to `most` for each weak or reversed contrast, with the fits that each would give.
+
+    A replacement is in the form of the word that it replaces, is matched with the word that it
+    stands against, and is nowhere in the draft. Of two swapped nouns, one changes in both rows.
+    """
+    used = pl.concat(events.get_columns()).drop_nulls().implode()
+
+    @cache
+    def pool_of(slot: str, form: str, countable: bool) -> Pool:
+        pool = open_pool(scorer, measures, slot, form, own, countable=countable)
+        free = ~pool.words["lemma"].is_in(used)
+        return Pool(pool.words.filter(free), pool.values.filter(free))
+
+    flagged = contrasts.filter(pl.col("verdict").is_in(["weak", "reversed"]))
+    english = scorer.store.language == "en"
+    trials, notes = [], []
+    for place, contrast in enumerate(flagged.rows(named=True) if most and (english or own) else []):
+        rows = [contrast["higher_row"], contrast["lower_row"]]
+        pair, words = events[rows], shown[rows]
+        for lemma, (side, slot) in _differing(pair, shown.columns).items():
+            form = _form(measures, slot, lemma, words[side, slot]) if english else ""
+            countable = not noun_classes().get(lemma, "").endswith("mass")
+            try:
+                pool = pool_of("verb" if slot == "verb" else "noun", form, countable)
+            except InputError:
+                continue  # there is nothing to suggest
+            near = _matched(measures, pool, measures.of(words[slot], pair[slot])[1 - side])
+            if side == 1:  # an abstract noun invites a figurative reading
+                near &= ~pool.of_class("abstract", "abstract_mass")
+            both = lemma in pair.row(1 - side)
+            found = pool.words.filter(near)
+            trials.append(_replaced(pair, lemma, slot, found["lemma"]))
+            notes.append(
+                found.select(
+                    contrast=pl.lit(place),
+                    item=pl.lit(contrast["item"]),
+                    condition=pl.lit("both" if both else contrast[("higher", "lower")[side]]),
+                    replace=pl.lit(words[side, slot]),
+                    **{"with": "word"},
+                )
+                .hstack(pool.values.filter(near))
+                .head(found.height)
+            )
+    if not any(table.height for table in notes):
+        fits = dict.fromkeys(["higher_fit", "lower_fit", "difference"], pl.Float64)
+        return pl.DataFrame(schema={**dict.fromkeys(_TEXTS, pl.String), **fits})
+    return _best(scorer, pl.concat(trials), pl.concat(notes), needed, most)
+
+
+def _differing(pair: pl.DataFrame, slots: list[str]) -> dict[str, tuple[int, str]]:
+    """The words that tell two events apart, each with its row and slot."""
+    found: dict[str, tuple[int, str]] = {}
+    for side in (0, 1):
+        for slot in slots:
+            if pair[side, slot] is not None and pair[0, slot] != pair[1, slot]:
+                found.setdefault(pair[side, slot], (side, slot))
+    return found
+
+
+def _form(measures: Measures, slot: str, lemma: str, word: str) -> str:
+    forms = ("", *(VERB_FORMS if slot == "verb" else NOUN_FORMS))
+    same = [form for form in forms if measures.displayed([lemma], form)[0] == word.lower()]
+    if slot == "verb" and "past" in same:  # "cut" in a draft is seldom a base form
+        return "past"
+    return same[0] if same else "past" if slot == "verb" else ""
+
+
+def _matched(measures: Measures, pool: Pool, target: pl.DataFrame) -> Mask:
+    """The words within each tolerance of a target, where it has a value."""
+    values = as_numbers(pl.concat([pool.values, target], how="vertical_relaxed"))
+    gaps = np.nan_to_num(np.abs(values[:-1] - values[-1]))
+    limits = np.array([measures.tolerances[name] for name in pool.values.columns])
+    return np.asarray((gaps <= limits + 1e-9).all(axis=1))
+
+
+def _replaced(pair: pl.DataFrame, old: str, slot: str, new: pl.Series) -> pl.DataFrame:
+    """The pair of events once for each new word."""
+    names = ["verb"] if slot == "verb" else pair.drop("verb", "preposition", strict=False).columns
+    tried = new.to_frame("new").join(pair, how="cross", maintain_order="left_right")
+    changed = {name: pl.when(pl.col(name) == old).then("new").otherwise(name) for name in names}
+    return tried.with_columns(**changed).drop("new")
+
+
+def _best(
+    scorer: Scorer, trials: pl.DataFrame, found: pl.DataFrame, needed: Needed, most: int
+) -> pl.DataFrame:
+    higher, lower = score_events(scorer, trials, inflected=False)["fit"].to_numpy().reshape(-1, 2).T
+    scored = found.with_columns(higher_fit=higher, lower_fit=lower, difference=higher - lower)
+    return (
+        scored.filter((higher > lower) & (higher - lower >= needed(higher, lower)))
+        .sort("contrast", "difference", descending=[False, True], maintain_order=True)
+        .filter(pl.int_range(pl.len()).over("contrast") < most)
+        .unique(_TEXTS, keep="first", maintain_order=True)
+        .drop("contrast")
+    )
