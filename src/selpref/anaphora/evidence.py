@@ -18,13 +18,13 @@ from selpref.scorers import Scorer
 FACTORS = {
     "agreement": {"agreement": 0.75, "people": 1.0},
     "recency": {"sentences": -2.0, "words": -0.5},
-    "prominence": {"embedded": -1.0, "minor": -1.5, "definite": 0.5, "pronoun": -0.5},
-    "parallel": {"same_role": 0.5, "same_verb": 1.0},
-    "binding": {"binder": 20.0, "ahead": -1.0},
+    "prominence": {"embedded": -1.0, "minor": -1.0, "definite": 0.5, "pronoun": -0.5},
+    "parallel": {"same_role": 0.75, "same_verb": 1.0},
+    "binding": {"binder": 20.0, "commands": 0.5, "ahead": -1.0},
     "frequency": {"frequency": 0.5},
     "identity": {"identity": 1.0},
-    "fit": {"fit": 0.5},
-    "frame": {"frame": 0.25},
+    "fit": {"fit": 1.5},
+    "frame": {"frame": 1.5},
 }
 WEIGHTS = {name: weight for group in FACTORS.values() for name, weight in group.items()}
 _KEPT = 16  # the likeliest mentions, which alone are weighed in full

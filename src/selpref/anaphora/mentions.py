@@ -36,7 +36,8 @@ class Mentions(Clauses):
         indefinite = self.listed("indefinite_people") | self.listed("indefinite_things")
         part = relation.under("compound", "flat", "fixed", "amod", "goeswith", "case", "nummod")
         self.noun: Mask = (upos("NOUN", "PROPN") | numeral | indefinite) & ~part
-        self.name = upos("PROPN")
+        capital = np.append(tokens["form"].str.contains(r"\p{Lu}").to_numpy(), False)
+        self.name: Mask = upos("PROPN") & capital
         self.plural = self.features.having("Number=Plur", "Number=Ptan") | self.tag("NNS", "NNPS")
         self.plural |= numeral & ~self.lemma("one", "1")
         joined = relation("conj") & self.has(relation("cc") & self.listed("conjunctions"))

@@ -54,8 +54,9 @@ class Nouns:
         anyone = _SINGULAR_THEY * person * (~name & pl.col("gender").is_null())
         neuter = 1 - person + _CHILD * pl.col("child").fill_null(0) * pl.col("gender").is_null()
         found = np.column_stack([*map(self._by_token, [*singular, neuter, group + anyone])])
-        found[m.plural] = 0
-        found[m.noun & (m.plural | m.coordinated | m.listed("indefinite_people")), -1] = 1
+        either = m.listed("invariant") | m.listed("indefinite_people")
+        found[m.plural & ~either] = 0
+        found[m.noun & (m.plural | m.coordinated | either), -1] = 1
         found[m.pronoun, m.agrees[m.pronoun]] = 1
         return found
 

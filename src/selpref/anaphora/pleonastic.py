@@ -11,7 +11,9 @@ def pleonastic(m: Mentions) -> Mask:
     it = (m.agrees == CLASSES.index("neuter")) & ~m.possessor & ~m.reflexive
     clause = m.climb(m.auxiliary)[m.head]
     subject = m.relation.under("nsubj") & (_ambient(m) | _cleft(m) | _extraposed(m))[clause]
-    empty: Mask = it & (m.relation.under("expl") | subject | _anticipates(m))
+    # Word order is enough for "it was raining", however that is parsed.
+    rains = m.lemma("be")[m.after] & (m.listed("weather") & m.tag("VBG"))[m.after[m.after]]
+    empty: Mask = it & (m.relation.under("expl") | subject | rains | _anticipates(m))
     return empty
 
 

@@ -13,6 +13,8 @@ from selpref.scorers.roles import ROLES, slots_of
 
 _GIVEN_ROLES = ("agent", "patient", "recipient")
 _COMMON, _STEP = 2000, 40  # the reference sample has every 40th of the commonest 2,000 words
+_HALVED = 0.002  # the fits count half for a verb with this share of all verbs' uses
+_AGENT_FRAME = 0.5  # an agent says more about its patient than the patient about the agent
 _MAX_DEVIATIONS = 6  # a scorer of counts or probabilities has a long tail
 
 
@@ -30,6 +32,9 @@ def preferences(
     pairs = slots[slot].with_columns(
         column=column, noun=lemmas.gather(candidates[asking[slot], column])
     )
+    # A noun goes well with itself, which says nothing: "the cat ate the cat".
+    repeated = pl.any_horizontal(pl.selectors.starts_with(GIVEN).eq_missing(pl.col("noun")))
+    pairs = pairs.with_columns(pl.when(~repeated).then("noun"))
     alone = fit_where_filled(scorer, pairs.select("verb", "role", "noun"))["fit"]
     mean, deviation = _scale(scorer)
     fit, whole = (
@@ -37,7 +42,8 @@ def preferences(
         for name in ("alone", "whole")
     )
     pairs = pairs.with_columns(alone=alone, whole=_with_given(scorer, pairs, alone))
-    values = pairs.select(fit=fit, frame=whole - fit, slot=slot)
+    trust = pl.when(role="agent").then(_AGENT_FRAME).otherwise(1)
+    values = pairs.select(fit=fit, frame=trust * (whole - fit), slot=slot)
     values = values.select(pl.exclude("slot") - pl.exclude("slot").mean().over("slot"))
     weight = _selectivity(scorer, slots["verb"]) / np.bincount(asking)[asking]
     found = {name: np.zeros(candidates.shape) for name in values.columns}
@@ -94,7 +100,7 @@ def _selectivity(scorer: Scorer, verbs: pl.Series) -> Floats:
     counts = _common(scorer, "VERB")
     count = verbs.replace_strict(counts["lemma"], counts["count"], default=1, return_dtype=pl.Int64)
     share = count.to_numpy() / max(counts["count"].sum(), 1)
-    found: Floats = np.clip(-np.log10(share * 10) / 3, 1 / 3, 1)
+    found: Floats = 1 / (1 + share / _HALVED)
     return found
 
 

@@ -12,6 +12,8 @@ from selpref.corpus.tree import NONE, Mask, Rows
 
 Features = dict[str, Floats | Mask]
 
+_DEPTH = 5
+
 
 def mention_features(
     m: Mentions, nouns: Nouns, agreement: Floats, pronouns: Rows, candidates: Rows
@@ -27,15 +29,25 @@ def mention_features(
         "people": nouns.share("person", "collective")[c] * plural,
         "sentences": np.log1p(np.abs(m.sentence[p] - m.sentence[c])),
         "words": np.log1p(np.abs(p - c) / 5) * (1 + m.possessor[p]),
-        "embedded": embedded[c],
+        "embedded": embedded[c] | m.coordinated[c] & ~plural,
         "minor": _minor(m, nouns)[c],
         "definite": m.has(m.relation("det") & m.listed("definite_articles") | m.possessor)[c],
         "pronoun": m.pronoun[c],
         "same_role": m.is_subject[c] & m.is_subject[p] | m.is_object[c] & m.is_object[p],
         "same_verb": governor[c] == governor[p],
         "binder": m.reflexive[p] & (np.arange(c.shape[1]) == 0),
+        "commands": _commands(m, p, c),
         "ahead": c > p,
     }
+
+
+def _commands(m: Mentions, pronouns: Rows, candidates: Rows) -> Mask:
+    """Whether a candidate is the subject of a clause that holds the pronoun: "Ann said she"."""
+    found, above = np.zeros(candidates.shape, np.bool_), m.own_clause[pronouns]
+    for _ in range(_DEPTH):
+        found |= m.clause_subject[above] == candidates
+        above = m.head[above]
+    return found
 
 
 def _minor(m: Mentions, nouns: Nouns) -> Mask:
