@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     from selpref.lexicon import Types
     from selpref.scorers.framenet import FrameNet
     from selpref.scorers.resnik import Resnik
+    from selpref.stimuli import Check, Design
 
 Table = TypeVar("Table")  # a Polars or pandas DataFrame; the result is of the same kind
 StrPath = str | os.PathLike[str]
@@ -140,6 +141,18 @@ class Model:
 
         chosen = self.scorer(scorer)
         return _extend(table, score_wide, chosen, roles, verb=verb, preposition=preposition)
+
+    def check(self, table: Any, *, scorer: str = "default", **options: Any) -> "Check":
+        """Report on a draft's contrasts and matching. See `selpref.stimuli.check`."""
+        from selpref.stimuli import check
+
+        return check(self.scorer(scorer), table, **options)
+
+    def design(self, items: Any, *, scorer: str = "default", **options: Any) -> "Design":
+        """Matched items for some verbs, in counterbalanced lists. See `selpref.stimuli.design`."""
+        from selpref.stimuli import design
+
+        return design(self.scorer(scorer), items, **options)
 
     def verbs(
         self,

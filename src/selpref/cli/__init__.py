@@ -13,6 +13,8 @@ from selpref.errors import SelprefError
 # command: the module that has a function of that name. Only the one that runs is imported.
 COMMANDS = {
     "score": "score",
+    "check": "check",
+    "design": "design",
     "fillers": "fillers",
     "verbs": "verbs",
     "frames": "frames",
