@@ -41,7 +41,10 @@ def check(
     given: options.Given = None,
     scorer: options.Scorer = "default",
     model: options.Model = None,
-    format: options.Format = None,
+    format: Annotated[
+        options.OutputFormat | None,
+        typer.Option(case_sensitive=False, help="Give every contrast as a table, not the report."),
+    ] = None,
     output: stimuli.Output = None,
     overwrite: stimuli.Overwrite = False,
     sentence: shapes.Sentence = None,
@@ -106,6 +109,9 @@ def check(
 
 def _describe(report: Check) -> None:
     stimuli.describe_conditions(report)
+    if report.contrasts.is_empty():
+        stimuli.say("\nNo item has two conditions, so there is no contrast to check.")
+        return
     flagged = report.flagged
     items, poor = report.contrasts["item"].n_unique(), flagged["item"].n_unique()
     pairs = report.contrasts.select("higher", "lower").unique(maintain_order=True).rows()

@@ -9,12 +9,20 @@ import polars as pl
 from selpref.items import score_events
 from selpref.scorers import Scorer
 from selpref.stimuli.bands import Band, clear_difference
+from selpref.stimuli.evidence import USUAL, attest, leaves_out
 from selpref.stimuli.matching import Options, UnmetError
-from selpref.stimuli.pool import Floats, Mask, Pool, times_seen, try_words
+from selpref.stimuli.pool import Floats, Mask, Pool
 
-CHANCE = 0.25  # the largest cost that the seed adds to a word
+CHANCE = 0.3  # the largest cost that the seed adds to a word
 _ATTESTED = 0.25  # the gain for each e-fold of a noun's association with the verb
-_UNSEEN = 0.5  # the cost of a plausible word that the corpus does not vouch for
+_UNSEEN = 1.0  # the cost of a plausible word that the corpus does not vouch for
+_SUFFIX = "(e|ee|er|or|ing)?$"
+
+
+def role_fit(scored: pl.DataFrame, slot: str) -> pl.Series:
+    """Of scored events, the fit of a slot by itself. A verb's is that of its worst role."""
+    roles = scored.select(pl.selectors.ends_with("_fit"))
+    return (roles.min_horizontal() if slot == "verb" else roles[f"{slot}_fit"]).alias("role_fit")
 
 
 @dataclass(frozen=True)
@@ -22,50 +30,71 @@ class Trial:
     """Every word of a pool in one slot of every event. Each array is events × words."""
 
     pool: Pool
-    fits: Floats  # of the whole event
-    own: Floats  # of the word's slot by itself
+    whole: Floats  # the event's fit
+    own: Floats  # the slot's fit by itself
     seen: Floats
-    free: Mask  # the word is not elsewhere in the event
-    notes: pl.Series
+    kin: Floats
+    free: Mask  # no other word of the event has the same stem, as in "the baker baked"
+    notes: pl.Series  # each event's commonest
 
     @classmethod
     def of(cls, scorer: Scorer, events: pl.DataFrame, slot: str, pool: Pool) -> "Trial":
         lemmas = pool.words["lemma"]
-        fits, own, notes = try_words(scorer, events, slot, lemmas)
-        free = np.ones(fits.shape, bool)
-        for column in events.drop(slot, strict=False):
+        tried = events.join(lemmas.to_frame(slot), how="cross", maintain_order="left_right")
+        scored = score_events(scorer, tried, inflected=False)
+        fit = scored["fit"].set(leaves_out(tried, scored), None)
+        columns = (fit, role_fit(scored, slot), *attest(scorer, tried, slot))
+        shape = (events.height, len(lemmas))
+        whole, own, seen, kin = (c.cast(pl.Float64).to_numpy().reshape(shape) for c in columns)
+        free = np.ones(shape, bool)
+        stems = _stems(lemmas).fill_null("").to_numpy()
+        for column in events:
             others = column if column.name == "verb" else scorer.vocabulary.nouns(column)["word"]
-            for event, other in enumerate(others.fill_null("")):  # nor "the baker baked"
-                stem = other.removesuffix("e") if len(other) > 3 else other
-                echo = rf"^{pl.escape_regex(stem)}(e|.?er|or)?$"
-                free[event] &= ~lemmas.str.contains(echo).to_numpy()
-        return cls(pool, fits, own, times_seen(scorer, events, slot, lemmas), free, notes)
+            free &= _stems(others).fill_null("").to_numpy()[:, None] != stems
+        event = pl.int_range(pl.len()).alias("event") // len(lemmas)
+        notes = scored.group_by(event, maintain_order=True).agg(
+            pl.col("note").drop_nulls().mode().min()
+        )
+        return cls(pool, whole, own, seen, kin, free, notes["note"])
 
     def scored(self, event: int) -> Floats:
-        """An event's fits. Raises UnmetError if it has none."""
-        if np.isnan(self.fits[event]).all():
+        """Each word's fit in its role or in the event, whichever is lower."""
+        fits = np.minimum(self.whole[event], self.own[event])
+        if np.isnan(fits).all():
             raise UnmetError(self.notes[event] or "it cannot be scored")
-        return np.asarray(self.fits[event])
+        return np.asarray(fits)
 
     def as_plausible(self, event: int) -> Floats:
         """A good word fits well, and is seen with the verb more than its frequency explains."""
         seen = self.seen[event]
-        common = np.log1p(self.seen.mean(axis=0) if len(self.seen) > 9 else 0)
-        attested = _ATTESTED * np.minimum(np.log1p(seen) - common, 3) - _UNSEEN * (seen < 2)
-        return np.where(self.free[event], -self._standard(event) - attested, np.inf)
+        frequency = self.pool.words["zipf"].to_numpy()
+        association = np.log1p(seen) - np.maximum(frequency - 4, 0) * np.log(10) / 2
+        attested = _ATTESTED * np.minimum(association, 4) - _UNSEEN * (seen < 2)
+        costs = 0.5 * self.pool.words["other"].to_numpy() - self._standard(event) - attested
+        return np.where(self.free[event], costs, np.inf)
 
     def as_implausible(self, event: int) -> Floats:
-        """A good word fits badly, is never seen with the verb, and is concrete, so that it
-        invites no figurative reading."""
-        usable = self.free[event] & (self.seen[event] == 0)
-        abstract = self.pool.of_class("abstract", "abstract_mass")
-        return np.where(usable, self._standard(event) + 2 * abstract, np.inf)
+        """A good word fits badly, is never seen with the verb, and is of a type that seldom is.
+
+        It is also concrete and has one part of speech, so that it invites no other reading.
+        """
+        vetoed = (self.seen[event] > 0) | (self.kin[event] >= USUAL)
+        doubt = (
+            self.pool.of_class("abstract", "abstract_mass") + self.pool.words["other"].to_numpy()
+        )
+        costs = self._standard(event) + 2 * doubt + self.kin[event] / USUAL
+        costs[vetoed] += 2 if self.pool.own else np.inf
+        return np.where(self.free[event], costs, np.inf)
 
     def _standard(self, event: int) -> Floats:
         """Fits in about points of a 7-point scale, whatever the scorer's own."""
-        fits = (self.scored(event) + self.own[event]) / 2
+        fits = (self.scored(event) + self.own[event] + self.whole[event]) / 3
         extent = np.nanmax(fits) - np.nanmin(fits)
         return np.asarray(np.nan_to_num(5 * fits / (extent or 1)))
+
+
+def _stems(words: pl.Series) -> pl.Series:
+    return words.str.replace(f"^(.{{3,}}?){_SUFFIX}", "$1").str.replace("e$", "")
 
 
 def band_costs(
@@ -88,14 +117,21 @@ def band_costs(
             inside &= fits > min(ends)[1]  # ties must not pass for a contrast
         which = f"{band.name} {kind} (fit {low:.3g} to {high:.3g})"
         if not inside.any():
-            reach = f"{np.nanmin(fits):.3g} to {np.nanmax(fits):.3g}"
-            raise UnmetError(f"there is no {which}: fits run from {reach}")
+            reach = f"{np.nanmin(fits):.2f} to {np.nanmax(fits):.2f}"
+            raise UnmetError(f"there is no {which}: fits run from {reach}; see --band")
         if not (inside := inside & allowed[band.name]).any():
             raise UnmetError(f"no {which} is of the type asked for")
         if np.isinf(cost[inside]).all():
-            raise UnmetError(f"each {which} repeats a word of the item or is seen in the corpus")
+            raise UnmetError(f"the corpus has every {which} in this role, or words of its type")
         costs.append(np.where(inside, cost, np.inf))
     return np.array(costs)
+
+
+def contrasting(scorer: Scorer, fits: Floats, options: Options) -> Options:
+    """The sets whose best and worst events are clearly apart, if any are."""
+    higher, lower = fits[options.words].max(axis=1), fits[options.words].min(axis=1)
+    clear = higher - lower >= clear_difference(scorer, higher, lower, float(np.nanstd(fits)))
+    return Options(options.words[clear], options.costs[clear]) if clear.any() else options
 
 
 def reversal_costs(
@@ -125,10 +161,15 @@ def reversible(
     events = both.join(event, how="cross", maintain_order="left_right")
     fits = score_events(scorer, events, inflected=False)["fit"].to_numpy().reshape(2, -1)
     spread = float(np.nanstd(fits))
-    clear = (fits[0] > fits[1]) & (fits[0] - fits[1] >= clear_difference(scorer, *fits, spread))
+    plain, swapped = fits
+    clear = (plain > swapped) & (
+        plain - swapped >= clear_difference(scorer, plain, swapped, spread)
+    )
     if not good.ranked:
-        clear &= fits[0] >= good.low
+        clear &= plain >= good.low
     if not clear.any():
         raise UnmetError("no matched pair is plausible one way and clearly less so the other")
-    costs = options.costs - (2 * fits[0] - fits[1]) / (spread or 1)
+    # Between two animate nouns, only knowledge of events tells the orders apart.
+    inanimate = ~pool.of_class("person", "animal")[options.words].all(axis=1)
+    costs = options.costs - (plain - swapped / 2) / (spread or 1) + 1.5 * inanimate
     return Options(options.words[clear], costs[clear])

@@ -153,6 +153,11 @@ def _expected(
     if expect:
         claims = [expect] if isinstance(expect, str) else expect
         return list(dict.fromkeys(p for claim in claims for p in _claimed(claim, list(means))))
+    # A condition that shares no item with another, as that of distractor trials, has no contrast.
+    paired = set(rows.filter(pl.len().over("item") > 1)["condition"])
+    means = {name: mean for name, mean in means.items() if name in paired}
+    if not means:
+        return []
     poor = [name for name in means if _POOR.search(name)]
     if good := [name for name in means if name not in poor] if poor else []:
         pairs = list(product(good, poor))
@@ -188,7 +193,7 @@ def _claimed(claim: str, conditions: list[str]) -> list[tuple[str, str]]:
 
 
 def _contrasts(rows: pl.DataFrame, pairs: list[tuple[str, str]], needed: Needed) -> pl.DataFrame:
-    sides = pl.DataFrame(pairs, ["higher", "lower"], orient="row")
+    sides = pl.DataFrame(pairs, dict.fromkeys(["higher", "lower"], pl.String), orient="row")
     table = rows.select(pl.col("item").unique(maintain_order=True))
     table = table.join(sides, how="cross", maintain_order="left_right")
     for side in sides.columns:
@@ -198,6 +203,7 @@ def _contrasts(rows: pl.DataFrame, pairs: list[tuple[str, str]], needed: Needed)
             pl.col("row", "word", "fit", "partial").name.prefix(f"{side}_"),
         )
         table = table.join(own, on=["item", side], how="left", maintain_order="left")
+    table = table.filter(pl.col("higher_row").is_not_null() | pl.col("lower_row").is_not_null())
     least = needed(table["higher_fit"].to_numpy(), table["lower_fit"].to_numpy())
     difference = pl.col("higher_fit") - pl.col("lower_fit")
     verdict = (

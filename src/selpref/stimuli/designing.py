@@ -9,7 +9,14 @@ import polars as pl
 from selpref.errors import InputError
 from selpref.scorers import Scorer
 from selpref.stimuli.bands import Band, Bands, read_bands
-from selpref.stimuli.candidates import CHANCE, Trial, band_costs, reversal_costs, reversible
+from selpref.stimuli.candidates import (
+    CHANCE,
+    Trial,
+    band_costs,
+    contrasting,
+    reversal_costs,
+    reversible,
+)
 from selpref.stimuli.matching import Options, UnmetError, choose, matched_sets
 from selpref.stimuli.measures import Match, Measures
 from selpref.stimuli.plan import Plan
@@ -52,7 +59,7 @@ def design(
     names = plan.slots if vary == "roles" else [band.name for band in levels]
     pool = plan.pool(measures, plan.slots, words)
     for context in plan.unfilled:
-        _fill(plan, context, words, random, repeats=repeats)
+        _fill(plan, context, pool, words, random, repeats=repeats)
     if not repeats:
         pool = plan.without_fixed(pool)
     allowed = _allowed(scorer, pool, names, types, vary)
@@ -96,18 +103,27 @@ def _allowed(
 def _fill(
     plan: Plan,
     role: str,
+    critical: Pool,
     words: Sequence[str] | None,
     random: np.random.Generator,
     *,
     repeats: bool,
 ) -> None:
-    """Give each event a plausible noun in a role that is the same in all its conditions."""
+    """Give each event a plausible noun in a role that is the same in all its conditions.
+
+    It is chosen with a typical critical noun in place: who pours wine, not who pours.
+    """
     english = plan.scorer.store.language == "en"
     pool = plan.pool(Measures(plan.scorer.store), [role], None if english else words)
-    trial = Trial.of(plan.scorer, plan.events, role, pool)
+    slot = plan.slots[-1]
+    typical = Trial.of(plan.scorer, plan.events.select("verb"), slot, critical)
+    best = np.nan_to_num(typical.own + np.log1p(typical.seen) / 4, nan=-np.inf).argmax(axis=1)
+    events = plan.events.with_columns(critical.words["lemma"].gather(best).alias(slot))
+    trial = Trial.of(plan.scorer, events, role, pool)
     uses = np.zeros(pool.words.height)
     # People make the most natural subjects: "the teacher opened", not "the door opened".
-    unnatural = 2.0 * ~pool.of_class("person") * (role == "agent")
+    unnatural = 2.0 * ~pool.of_class("person") + 4.0 * ~pool.of_class("person", "animal")
+    unnatural *= role == "agent"
     rows: list[int | None] = [None] * plan.events.height
     for event in range(plan.events.height):
         try:
@@ -115,8 +131,8 @@ def _fill(
         except UnmetError as error:
             plan.failed.setdefault(event, str(error))
             continue
-        rows[event] = best = int(np.argmin(costs + uses * (0.1 if repeats else 1.5)))
-        uses[best] += 1
+        rows[event] = row = int(np.argmin(costs + uses * (0.1 if repeats else 1e6)))
+        uses[row] += 1
     plan.fix(role, pool.words["lemma"].gather(pl.Series(rows, dtype=pl.Int64)))
 
 
@@ -141,6 +157,8 @@ def _proposer(
         options = matched_sets(pool, costs, measures.tolerances)
         if len(trials) == 2:
             return reversible(plan.scorer, plan.events[event], pool, options, bands[0])
+        if {"plausible", "implausible"} <= {band.name for band in bands if not band.own}:
+            return contrasting(plan.scorer, trials[plan.slots[0]].whole[event], options)
         return options
 
     return propose

@@ -16,6 +16,7 @@ from selpref.items.text import plain_sentences
 from selpref.items.wide import _named as named_columns
 from selpref.scorers import Scorer
 from selpref.scorers.queries import GIVEN, join_notes, query_columns, read_queries
+from selpref.stimuli.evidence import leaves_out
 from selpref.tables import find_column
 
 _WORD = re.compile(r"\w+(?:-\w+)*")
@@ -93,7 +94,7 @@ def from_wide(
         for role in shared or [""]:
             kept = [name for name in columns if name == role or name not in shared]
             events.append(pl.DataFrame({name: cells(table, columns[name]) for name in kept}))
-            conditions += [" ".join(filter(None, [*label, role]))] * table.height
+            conditions += [" ".join(filter(None, [*label, role and f"as {role}"]))] * table.height
     source = pl.concat([_every_row(table)] * len(events))
     order = source.to_frame("row").select(pl.arg_sort_by("row", maintain_order=True)).to_series()
     return Reading(
@@ -148,13 +149,8 @@ def fits(scorer: Scorer, reading: Reading) -> pl.DataFrame:
     notes = [scored["note"]]
     if reading.notes is not None:
         notes = [reading.notes, scored["note"].set(reading.events["verb"].is_null(), None)]
-    left_out = [
-        reading.events[name].is_not_null() & scored[f"{name}_fit"].is_null()
-        for name in reading.events.columns
-        if f"{name}_fit" in scored.columns
-    ]
     return scored.select(
-        "fit", note=each_once(join_notes(*notes)), partial=pl.any_horizontal(map(pl.lit, left_out))
+        "fit", leaves_out(reading.events, scored), note=each_once(join_notes(*notes))
     )
 
 

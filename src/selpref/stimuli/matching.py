@@ -11,7 +11,7 @@ from selpref.stimuli.pool import Floats, Pool
 
 Rows = NDArray[np.intp]
 
-_FIRST, _PARTNERS, _KEPT = 60, 10, 600  # first words tried, partners for each, sets kept
+_FIRST, _PARTNERS, _KEPT = 80, 10, 800  # first words tried, partners for each, sets kept
 _MISMATCH = 0.25  # the cost of a difference as large as the tolerance
 _ANIMACY = 0.5  # the cost of pairing an animate noun with an inanimate one
 _LEVEL = 0.03  # the standardised difference that is aimed for

@@ -7,6 +7,7 @@ from typing import Any
 import polars as pl
 
 from selpref.errors import InputError
+from selpref.scorers.roles import ROLES
 from selpref.stimuli.english import inflect
 from selpref.store import Store
 from selpref.tables import find_column, numbers, to_polars
@@ -16,6 +17,10 @@ Match = str | Sequence[str] | Mapping[str, float | None]
 
 TOLERANCES = {"frequency": 0.3, "length": 1.0}  # Zipf points, letters
 _NORM_TOLERANCE = 0.5  # standard deviations
+_RESERVED = (
+    *("item", "condition", "list", "sentence", "verb", *ROLES, "position", "fit", "n", "note"),
+    *("critical", "difference", "contrast", "side", "slot", "index"),
+)
 WORD_HEADINGS = ("word", "words", "noun", "verb", "lemma", "string", "spelling")
 
 
@@ -28,6 +33,8 @@ class Measures:
         self._norms = pl.DataFrame(schema={"word": pl.String})
         if norms is not None:
             self._norms = read_norms(to_polars(norms), list(asked))
+        asked = {_unreserved(name): tolerance for name, tolerance in asked.items()}
+        self._norms = self._norms.rename({n: _unreserved(n) for n in self._norms.columns[1:]})
         self.tolerances = dict(TOLERANCES)
         for column in self._norms.drop("word"):
             spread = column.to_frame("x").select(pl.col("x").cast(pl.Float64, strict=False).std())
@@ -49,24 +56,22 @@ class Measures:
         shown = [inflect(lemma, form, lambda word: counts.get(word, 0)) for lemma in lemmas]
         return pl.Series("word", shown, pl.String)
 
-    def of(self, words: pl.Series, lemmas: pl.Series) -> pl.DataFrame:
-        """A column for each variable. Norms are those of the word, or else of its lemma.
-
-        Frequency is on the Zipf scale: log10 of the form's occurrences in a billion words.
-        """
+    def zipf(self, words: pl.Series) -> pl.Series:
+        """Frequency on the Zipf scale: log10 of a form's occurrences in a billion words."""
         counts = self._counts
         size = self._store.keep("form total", lambda: sum(counts.values()) + len(counts))
 
-        def zipf(word: str | None) -> float | None:
+        def value(word: str | None) -> float | None:
             form = "_".join((word or "").lower().split())
             if not form or ("_" in form and form not in counts):  # compounds are not counted
                 return None
             return round(math.log10((counts.get(form, 0) + 1) / size) + 9, 2)
 
-        measured = {
-            "frequency": pl.Series([zipf(word) for word in words], dtype=pl.Float64),
-            "length": words.str.len_chars().cast(pl.Int64),
-        }
+        return pl.Series([value(word) for word in words], dtype=pl.Float64)
+
+    def of(self, words: pl.Series, lemmas: pl.Series) -> pl.DataFrame:
+        """A column for each variable. Norms are those of the word, or else of its lemma."""
+        measured = {"frequency": self.zipf(words), "length": words.str.len_chars().cast(pl.Int64)}
         keys = self._norms["word"]
         rows = dict(zip(keys, range(len(keys)), strict=True))
         own, base = (
@@ -110,12 +115,17 @@ def read_norms(
     return norms.agg(pl.selectors.float().mean(), pl.selectors.string().drop_nulls().first())
 
 
+def _unreserved(name: str) -> str:
+    """A norm's name in results, which have columns of their own: neighbourhood size is `norm_n`."""
+    return f"norm_{name}" if name in _RESERVED else name
+
+
 def _tolerances(match: Match) -> dict[str, float | None]:
     names = [match] if isinstance(match, str) else match
     asked = dict(names) if isinstance(names, Mapping) else dict.fromkeys(names)
     for name, tolerance in asked.items():
         if tolerance is not None and not tolerance >= 0:
             raise InputError(f"the tolerance of {name} is {tolerance}; give 0 or more")
-        if fold(name) in ("word", "item", "condition", "fit") or name.startswith(("^", "*")):
+        if fold(name) == "word" or fold(name).startswith(("^", "*")):
             raise InputError(f"cannot match on a column named {name!r}; rename it in the norms")
     return {fold(name): tolerance for name, tolerance in asked.items()}

@@ -11,11 +11,12 @@ from selpref.items import score_events
 from selpref.items.columns import cells
 from selpref.scorers import Scorer
 from selpref.scorers.roles import ROLES
+from selpref.stimuli.candidates import role_fit
 from selpref.stimuli.matching import Rows
 from selpref.stimuli.measures import Measures
 from selpref.stimuli.pool import Pool, open_pool
 from selpref.stimuli.template import Template, slot_name
-from selpref.tables import add_columns, to_polars
+from selpref.tables import to_polars
 
 
 def _is_role(name: str) -> bool:
@@ -62,8 +63,6 @@ class Plan:
             if name in shown or name == "verb":
                 for row in self._typed[name].is_null().arg_true():
                     self.failed[row] = f"the {name} is empty"
-        if vary == "verb":
-            self._fail_unknown_nouns(fixed)
 
     def _lacking(self, template: Template) -> list[str]:
         for slot in self.slots:
@@ -78,14 +77,6 @@ class Plan:
             if "verb" in self.slots:
                 raise InputError(f"give the template's {{{name}}} a column, or --given {name}=NOUN")
         return lacking
-
-    def _fail_unknown_nouns(self, roles: list[str]) -> None:
-        """An event's fit leaves out a noun that cannot be scored, but a design must not."""
-        for role in roles:
-            events = self.events.select(role).with_columns(verb=pl.lit("give"))
-            for row, note in enumerate(score_events(self.scorer, events)["note"]):
-                if note and "does not know the noun" in note:
-                    self.failed[row] = note
 
     def fix(self, slot: str, lemmas: pl.Series) -> None:
         self.events = self.events.with_columns(lemmas.alias(slot))
@@ -103,7 +94,7 @@ class Plan:
             return pool
         fixed = self.scorer.vocabulary.nouns(pl.concat(self.events.drop("verb").get_columns()))
         free = ~pool.words["lemma"].is_in(fixed["word"].drop_nulls().implode())
-        return Pool(pool.words.filter(free), pool.values.filter(free)) if free.any() else pool
+        return pool.where(free) if free.any() else pool
 
     def items(
         self, measures: Measures, pool: Pool, chosen: Mapping[int, Rows], conditions: list[str]
@@ -126,17 +117,23 @@ class Plan:
             }
         )
         sentences = self._sentences(measures, pool, typed.with_columns(events), rows, critical)
+        scored = score_events(self.scorer, events, inflected=False)
         table = table.with_columns(
             *sentences.select(pl.selectors.by_name("sentence", require_all=False)),
             *events.with_columns(pl.all().str.replace_all("_", " ")),
             pool.words["word"].gather(rows[critical]),
             *sentences.drop("sentence", strict=False),
-            score_events(self.scorer, events, inflected=False)["fit"],
+            scored["fit"],
+            *([role_fit(scored, critical)] if events.width > 2 else []),
             *pool.values[rows[critical]],
         )
         if "item" in typed.columns:
             table = table.with_columns(typed["item"])
-        return add_columns(table, typed.drop(*events.columns, "item", strict=False))
+        ours = {"list", *table.columns}
+        return table.with_columns(
+            column.alias(f"own_{column.name}" if column.name in ours else column.name)
+            for column in typed.drop(*events.columns, "item", strict=False)
+        )
 
     def _sentences(
         self,
@@ -154,8 +151,10 @@ class Plan:
             name, form = field.name, field.form
             if name in rows and form == self._template.form(name):
                 texts[name, form] = pool.words["word"].gather(rows[name])
-            else:
+            elif form or name in self.events.columns:
                 texts[name, form] = measures.displayed(words[name].to_list(), form)
+            else:
+                texts[name, form] = words[name]
         filled = [
             self._template.fill(dict(zip(texts, row, strict=True)))
             for row in zip(*texts.values(), strict=True)
@@ -197,6 +196,8 @@ def _read_items(
         if name in columns:
             raise InputError(f"two columns give the {name}; rename one")
         columns[name] = cells(table, heading)
+    if "item" in columns and columns["item"].drop_nulls().n_unique() < table.height:
+        raise InputError("each row makes one item, so give each its own `item`, or drop the column")
     fixed = {slot_name(name): noun for name, noun in (given or {}).items()}
     for name in fixed:
         if not _is_role(name) or name in columns:

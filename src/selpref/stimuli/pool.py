@@ -8,11 +8,11 @@ import polars as pl
 from numpy.typing import NDArray
 
 from selpref.errors import InputError
-from selpref.items import score_events
 from selpref.lexicon import open_types
 from selpref.scorers import Scorer
 from selpref.stimuli.english import classes_of, everyday_verbs, noun_classes
 from selpref.stimuli.measures import Measures
+from selpref.store import Store
 
 Floats = NDArray[np.float64]
 Mask = NDArray[np.bool_]
@@ -20,10 +20,15 @@ Mask = NDArray[np.bool_]
 
 @dataclass(frozen=True)
 class Pool:
-    """`words` has `lemma`, `word` as displayed, and `class`; `values` has their variables."""
+    """`words` has `lemma`, `word` as displayed, `class`, `zipf`, and the share of the word's
+    uses that are in `other` parts of speech. `values` has their variables."""
 
     words: pl.DataFrame
     values: pl.DataFrame
+    own: bool  # the user chose the words
+
+    def where(self, kept: Mask | pl.Series) -> "Pool":
+        return Pool(self.words.filter(kept), self.values.filter(kept), self.own)
 
     def of_class(self, *classes: str) -> Mask:
         return self.words["class"].is_in(classes).fill_null(False).to_numpy()
@@ -68,51 +73,27 @@ def open_pool(
             "class": lemmas.clear(len(lemmas)) if slot == "verb" else classes_of(lemmas),
         }
     )
+    words = words.with_columns(other=_other_uses(scorer.store, words["word"], kind.upper()))
     if countable or form == "plural":
         words = words.filter(~pl.col("class").str.ends_with("mass").fill_null(False))
     values = measures.of(words["word"], words["lemma"])
+    words = words.with_columns(zipf=measures.zipf(words["word"]).fill_null(0))
     whole = values.select(pl.all_horizontal(pl.all().is_not_null())).to_series()
     if not whole.any():
         raise InputError(
             f"there is no {kind} to choose from that has a value of {' and '.join(values.columns)}"
             "; give other words with --words, or fuller norms"
         )
-    return Pool(words.filter(whole), values.filter(whole))
+    return Pool(words, values, own is not None).where(whole)
 
 
-def try_words(
-    scorer: Scorer, events: pl.DataFrame, slot: str, lemmas: pl.Series
-) -> tuple[Floats, Floats, pl.Series]:
-    """With each word in a slot of each event: the event's fit, and that of the slot by itself.
-
-    Both are events × words. The third result is each event's commonest note.
-    """
-    tried = events.drop(slot, strict=False).join(
-        lemmas.to_frame(slot), how="cross", maintain_order="left_right"
+def _other_uses(store: Store, forms: pl.Series, upos: str) -> pl.Series:
+    count = pl.col("count")
+    shares = (
+        store.scan("words")
+        .filter(pl.col("form").is_in(forms.implode()), pl.col("upos") != "X")
+        .group_by("form")
+        .agg(count.filter(pl.col("upos") != upos).sum() / count.sum())
+        .collect()
     )
-    scored = score_events(scorer, tried, inflected=False)
-    own = scored["fit" if slot == "verb" else f"{slot}_fit"]
-    fit = scored["fit"].set(own.is_null(), None)
-    shape = (events.height, len(lemmas))
-    notes = scored.group_by(pl.int_range(pl.len()).alias("event") // shape[1], maintain_order=True)
-    said = notes.agg(pl.col("note").drop_nulls().mode().min())["note"]
-    return fit.to_numpy().reshape(shape), own.to_numpy().reshape(shape), said
-
-
-def times_seen(scorer: Scorer, events: pl.DataFrame, slot: str, lemmas: pl.Series) -> Floats:
-    """Events × words: how often the corpus has the noun with the verb.
-
-    For a word in the verb's slot, the noun is the event's last.
-    """
-    roles = [name for name in events.columns if name not in ("verb", "preposition", "oblique")]
-    role = slot if slot != "verb" else next(reversed(roles), "oblique")
-    if role == "oblique":
-        return np.zeros((events.height, len(lemmas)))
-    if slot == "verb":
-        fixed, varied = scorer.vocabulary.nouns(events[role])["word"].alias("head"), "verb"
-    else:
-        fixed, varied = events["verb"], "head"
-    pairs = fixed.to_frame().join(lemmas.to_frame(varied), how="cross", maintain_order="left_right")
-    counts = scorer.counts(pairs["verb"].drop_nulls().unique(), role)
-    seen = pairs.join(counts, on=["verb", "head"], how="left", maintain_order="left")["count"]
-    return seen.fill_null(0).cast(pl.Float64).to_numpy().reshape(events.height, len(lemmas))
+    return forms.replace_strict(dict(shares.rows()), default=0.0, return_dtype=pl.Float64)

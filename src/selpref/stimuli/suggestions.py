@@ -11,6 +11,7 @@ from selpref.errors import InputError
 from selpref.items import score_events
 from selpref.scorers import Scorer
 from selpref.stimuli.english import NOUN_FORMS, VERB_FORMS, noun_classes
+from selpref.stimuli.evidence import USUAL, attest
 from selpref.stimuli.matching import as_numbers
 from selpref.stimuli.measures import Measures
 from selpref.stimuli.pool import Mask, Pool, open_pool
@@ -40,8 +41,7 @@ def suggest(
     @cache
     def pool_of(slot: str, form: str, countable: bool) -> Pool:
         pool = open_pool(scorer, measures, slot, form, own, countable=countable)
-        free = ~pool.words["lemma"].is_in(used)
-        return Pool(pool.words.filter(free), pool.values.filter(free))
+        return pool.where(~pool.words["lemma"].is_in(used))
 
     flagged = contrasts.filter(pl.col("verdict").is_in(["weak", "reversed"]))
     english = scorer.store.language == "en"
@@ -57,22 +57,22 @@ def suggest(
             except InputError:
                 continue  # there is nothing to suggest
             near = _matched(measures, pool, measures.of(words[slot], pair[slot])[1 - side])
-            if side == 1:  # an abstract noun invites a figurative reading
-                near &= ~pool.of_class("abstract", "abstract_mass")
             both = lemma in pair.row(1 - side)
-            found = pool.words.filter(near)
-            trials.append(_replaced(pair, lemma, slot, found["lemma"]))
-            notes.append(
-                found.select(
-                    contrast=pl.lit(place),
-                    item=pl.lit(contrast["item"]),
-                    condition=pl.lit("both" if both else contrast[("higher", "lower")[side]]),
-                    replace=pl.lit(words[side, slot]),
-                    **{"with": "word"},
-                )
-                .hstack(pool.values.filter(near))
-                .head(found.height)
+            if side == 1 and own is None:  # as in a design, no other reading must be invited
+                near &= ~pool.of_class("abstract", "abstract_mass")
+                near &= pool.words["other"].to_numpy() < 0.5
+            found = pool.where(near)
+            trials.append(_replaced(pair, lemma, slot, found.words["lemma"]))
+            about = found.words.select(
+                contrast=pl.lit(place),
+                slot=pl.lit(slot),
+                side=pl.lit(side),
+                item=pl.lit(contrast["item"]),
+                condition=pl.lit("both" if both else contrast[("higher", "lower")[side]]),
+                replace=pl.lit(words[side, slot]),
+                **{"with": "word"},
             )
+            notes.append(about.hstack(found.values))
     if not any(table.height for table in notes):
         fits = dict.fromkeys(["higher_fit", "lower_fit", "difference"], pl.Float64)
         return pl.DataFrame(schema={**dict.fromkeys(_TEXTS, pl.String), **fits})
@@ -117,11 +117,24 @@ def _best(
     scorer: Scorer, trials: pl.DataFrame, found: pl.DataFrame, needed: Needed, most: int
 ) -> pl.DataFrame:
     higher, lower = score_events(scorer, trials, inflected=False)["fit"].to_numpy().reshape(-1, 2).T
+    clear = (higher > lower) & (higher - lower >= needed(higher, lower))
     scored = found.with_columns(higher_fit=higher, lower_fit=lower, difference=higher - lower)
     return (
-        scored.filter((higher > lower) & (higher - lower >= needed(higher, lower)))
+        scored.filter(clear & _vouched_for(scorer, trials, found))
         .sort("contrast", "difference", descending=[False, True], maintain_order=True)
         .filter(pl.int_range(pl.len()).over("contrast") < most)
         .unique(_TEXTS, keep="first", maintain_order=True)
-        .drop("contrast")
+        .drop("contrast", "slot", "side")
     )
+
+
+def _vouched_for(scorer: Scorer, trials: pl.DataFrame, found: pl.DataFrame) -> Mask:
+    """Whether the corpus has a better word in its role, and neither a worse one nor its kin."""
+    vouched = np.ones(found.height, bool)
+    for (slot, side), group in found.with_row_index().group_by("slot", "side"):
+        events = trials[2 * group["index"] + side]
+        events = events.select(column for column in events if column.count())
+        seen, kin = attest(scorer, events, str(slot))
+        agrees = (seen == 0) & (kin < USUAL) if side else seen > 0
+        vouched[group["index"]] = agrees.fill_null(True)
+    return vouched

@@ -1,0 +1,159 @@
+import polars as pl
+import pytest
+
+from selpref.errors import InputError
+from selpref.stimuli import check, design
+from selpref.stimuli.english import article, noun_classes
+
+VERBS = ["eat", "drink", "read", "drive", "arrest", "wear", "bake", "sing", "climb", "lock"]
+TEMPLATE = "The {agent} {verb:past} a {patient} today."
+
+
+@pytest.fixture(scope="module")
+def scorer(english):
+    return english.scorer()
+
+
+@pytest.fixture(scope="module")
+def made(scorer):
+    return design(scorer, VERBS, template=TEMPLATE)
+
+
+def spread(items, name):
+    return items.group_by("item").agg(pl.max(name) - pl.min(name))[name].max()
+
+
+def test_conditions_are_matched_within_and_across_items(made):
+    assert made.items.height + 2 * made.failed.height == 20
+    assert made.failed.height <= 2
+    assert spread(made.items, "frequency") <= 0.3001
+    assert spread(made.items, "length") <= 1
+    for name in ("frequency", "length"):
+        one, other = (group[name] for group in made.items.partition_by("condition"))
+        assert abs(one.mean() - other.mean()) < 0.1 * ((one.var() + other.var()) / 2) ** 0.5
+
+
+def test_sentences_show_each_word_where_they_say(made):
+    for row in made.items.rows(named=True):
+        words = row["sentence"].split()
+        assert words[row["position"] - 2 : row["position"]] == [article(row["word"]), row["word"]]
+        assert not noun_classes()[row["patient"]].endswith("mass")
+    nouns = [*made.items["patient"], *made.items["agent"][::2]]
+    assert len(set(nouns)) == len(nouns)
+
+
+def test_a_design_passes_its_own_check(scorer, made):
+    report = check(scorer, made.items, roles={"agent": "agent", "patient": "patient"})
+    assert report.flagged.is_empty()
+    assert report.rows["fit"].to_list() == pytest.approx(made.items["fit"].to_list(), abs=0.002)
+
+
+def test_lists_are_a_latin_square(scorer):
+    bands = ["plausible", "intermediate", "implausible"]
+    lists = design(scorer, VERBS[:6], bands=bands).lists
+    assert lists.group_by("list", "item").len()["len"].to_list() == [1] * 18
+    assert lists.group_by("list", "condition").len()["len"].to_list() == [2] * 9
+    assert lists.select("item", "condition").n_unique() == 18
+
+
+def test_a_seed_fixes_the_items(scorer):
+    first, again, other = (design(scorer, VERBS, seed=seed).items for seed in (1, 1, 2))
+    assert first.equals(again)
+    assert not first.equals(other)
+
+
+def test_words_are_matched_as_displayed(scorer):
+    words = ["child", "bicycle", "thief", "hammer", "idea"]
+    options = {"template": "They {verb} {noun:plural}.", "match": {"frequency": 9, "length": 0}}
+    items = design(
+        scorer, ["feed"], words=words, bands={"a": (4.5, 7), "b": (1, 4)}, **options
+    ).items
+    assert items.select("word", "length").rows() == [("children", 8), ("bicycles", 8)]
+
+
+def test_norms_match_numbers_and_categories(scorer):
+    nouns = list(noun_classes())[::2]
+    norms = {
+        "Word": [noun.upper() for noun in nouns],
+        "N": [sum(map(ord, noun)) % 17 for noun in nouns],
+        "Half": ["early" if noun < "m" else "late" for noun in nouns],
+    }
+    made = design(scorer, VERBS, norms=norms, match={"N": 2, "half": None})
+    assert made.items.height >= 10
+    assert set(made.items["word"]) <= set(nouns)
+    assert spread(made.items, "norm_n") <= 2
+    assert made.items.select("item", "half").n_unique() == made.items["item"].n_unique()
+
+
+def test_types_limit_a_condition(english, scorer):
+    items = design(scorer, ["eat"], types={"plausible": "food", "implausible": "vehicle"}).items
+    shares = english.types().describe(items["patient"], shares=["food", "vehicle"])
+    assert min(shares["food"][0], shares["vehicle"][1]) >= 0.5
+
+
+def test_failures_name_the_constraint(scorer):
+    words = ["bread", "piano", "helicopter"]
+    options = {"words": words, "match": {"frequency": 9}, "bands": {"a": (4.5, 7), "b": (1, 4)}}
+    failed = design(scorer, ["eat", "eat", "blorf", None], **options).failed["constraint"]
+    for constraint, said in zip(failed, ["allow repeats", "blorf", "empty"], strict=True):
+        assert said in constraint
+    assert design(scorer, ["eat", "eat"], repeats=True, **options).failed.is_empty()
+    unmatched = design(scorer, ["eat"], **options | {"words": words[::2]})
+    assert "length (within 1)" in unmatched.failed["constraint"].item()
+    assert unmatched.items.is_empty()
+
+
+def test_a_reversal_swaps_its_nouns(scorer):
+    items = design(scorer, ["arrest", "hunt", "serve"], vary="roles", template=TEMPLATE).items
+    plain, swapped = items.partition_by("condition")
+    assert plain.select("agent", "patient").rows() == swapped.select("patient", "agent").rows()
+    assert (plain["fit"] > swapped["fit"]).all()
+
+
+def test_verbs_vary_for_fixed_nouns(scorer):
+    nouns = {"Subject": ["chef", "thief", "xqzt"], "patient": ["soup", "wallet", "car"]}
+    made = design(scorer, nouns, vary="verb", template="The {agent} {verb:past} the {patient}.")
+    assert made.items["verb"].n_unique() == 4
+    assert [text.split()[2] for text in made.items["sentence"]] == made.items["word"].to_list()
+    assert "xqzt" in made.failed["constraint"].item()
+
+
+def test_the_users_columns_come_along(scorer):
+    rows = {"item": ["b7"], "verb": ["ate"], "When": ["at_noon"], "list": ["x"]}
+    lists = design(scorer, rows, template="We {verb:past} {noun} {when}").lists
+    assert lists.select("item", "own_list", "list").rows() == [("b7", "x", 1), ("b7", "x", 2)]
+    assert lists["sentence"].str.contains(r"^We ate \w+ at_noon$").all()
+
+
+def test_a_model_with_no_scale_ranks_its_nouns(hunt):
+    options = {"match": {"frequency": 9, "length": 9}}
+    items = design(hunt.scorer(), ["track"], **options).items
+    assert items["word"][0] in ("lion", "deer")
+    assert items["fit"][0] > items["fit"][1]
+
+
+def test_saving_replaces_nothing_unasked(made, tmp_path):
+    for name in ("list_3.csv", "notes.csv"):
+        (tmp_path / name).write_text("mine", "utf-8")
+    with pytest.raises(InputError, match=r"list_3\.csv exists"):
+        made.save(tmp_path)
+    made.save(tmp_path, overwrite=True)
+    assert {file.stem for file in tmp_path.iterdir()} == {"notes", *made.tables()}
+
+
+@pytest.mark.parametrize(
+    ("options", "said"),
+    [
+        ({"template": "The {verb}."}, "no {patient}"),
+        ({"template": "{verb} {noun} {adverb}"}, "none of your columns"),
+        ({"bands": ["plausible"]}, "two bands"),
+        ({"bands": ["plausible", "odd"]}, "ends of the band"),
+        ({"match": "valence"}, "give norms"),
+        ({"types": {"odd": "food"}}, "none of plausible"),
+        ({"given": {"patient": "pie"}}, "is to be chosen"),
+        ({"words": []}, "no noun to choose from"),
+    ],
+)
+def test_faulty_options_are_refused(scorer, options, said):
+    with pytest.raises(InputError, match=said):
+        design(scorer, ["eat"], **options)
