@@ -120,3 +120,8 @@ def test_the_command_on_a_text_with_no_pronoun(run, tmp_path):
     for options in [], ["--explain"]:
         result = run("resolve", path, *options)
         assert (result.status, len(result.out.splitlines())) == (0, 1)
+
+
+def test_a_frame_does_not_save_a_noun_that_the_slot_rejects():
+    text = "The girl moved the chair away from the fire before she extinguished it."
+    assert words(text) == [("she", "girl"), ("it", "fire")]

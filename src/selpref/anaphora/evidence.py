@@ -1,6 +1,7 @@
 """Weigh the evidence for each pronoun's candidates, and choose among them."""
 
 from collections.abc import Mapping
+from itertools import islice
 
 import numpy as np
 import polars as pl
@@ -70,22 +71,28 @@ class Evidence:
         odds, own_odds = (
             np.exp(_weighted(features, weights)) for features in (self._of_mention, self._of_noun)
         )
-        ranked = (x[:, :top].tolist() for x in (self.candidates, odds, own_odds))
+        width = self.candidates[:, :top].shape[1]
+        columns = (x[:, :top].ravel().tolist() for x in (self.candidates, odds, own_odds))
+        mentions = zip(*columns, strict=True)
         referent, word = np.where(m.noun, m.row, NONE).tolist(), m.word.tolist()
         topical = np.exp(weights["frequency"] * self._frequency).tolist()
-        for pronoun, *columns in zip(self.pronouns.tolist(), *ranked, strict=True):
+        for pronoun in self.pronouns.tolist():
             nouns: dict[int, list[float]] = {}  # word: its mentions' odds, its own, its row
-            for candidate, of_mention, of_noun in zip(*columns, strict=True):
-                if (meant := referent[candidate]) != NONE:
-                    entry = nouns.setdefault(word[meant], [0, 1, meant])
+            for candidate, of_mention, of_noun in islice(mentions, width):
+                if (meant := referent[candidate]) == NONE:
+                    continue
+                if (entry := nouns.get(key := word[meant])) is None:
+                    nouns[key] = [of_mention, of_noun if meant == candidate else 1, meant]
+                else:
                     entry[0] += of_mention
                     if meant == candidate:
                         entry[1] = of_noun
             for other in self._disjoint.get(pronoun, ()):
                 nouns.pop(word[referent[other]], None)
-            if nouns:
-                best = max(nouns, key=lambda key: nouns[key][0] * nouns[key][1] * topical[key])
-                referent[pronoun] = nouns[best][2]
+            best = 0.0
+            for key, (of_mentions, of_noun, meant) in nouns.items():
+                if (total := of_mentions * of_noun * topical[key]) > best:
+                    best, referent[pronoun] = total, meant
         return np.array(referent)
 
     def features(self, referent: Rows) -> pl.DataFrame:

@@ -11,17 +11,18 @@ from selpref.scorers.default import Default
 from selpref.scorers.queries import GIVEN
 from selpref.scorers.roles import ROLES, slots_of
 
-_GIVEN_ROLES = ("agent", "patient", "recipient")
+_RIVALS = {"agent": "patient", "patient": "agent"}  # a given role, and the role that it is given to
 _COMMON, _STEP = 2000, 40  # the reference sample has every 40th of the commonest 2,000 words
 _HALVED = 0.002  # the fits count half for a verb with this share of all verbs' uses
 _AGENT_FRAME = 0.5  # an agent says more about its patient than the patient about the agent
+_PLAUSIBLE = 2  # deviations; among nouns that fit the slot this well, the frame alone decides
 _MAX_DEVIATIONS = 6  # a scorer of counts or probabilities has a long tail
 
 
 def preferences(
     m: Mentions, scorer: Scorer, lemmas: pl.Series, pronouns: Rows, candidates: Rows
 ) -> dict[str, Floats]:
-    """`fit` to the pronoun's slot alone, and what the verb's other arguments add, as `frame`.
+    """The `fit` to the pronoun's slot alone, and to the `frame` with the verb's other argument.
 
     `lemmas` has the noun to ask about for each token. Both features are in standard deviations
     of the scorer's fits, and 0 for the average candidate and for one that cannot be scored.
@@ -36,14 +37,17 @@ def preferences(
     repeated = pl.any_horizontal(pl.selectors.starts_with(GIVEN).eq_missing(pl.col("noun")))
     pairs = pairs.with_columns(pl.when(~repeated).then("noun"))
     alone = fit_where_filled(scorer, pairs.select("verb", "role", "noun"))["fit"]
+    pairs = pairs.with_columns(alone=alone, whole=_with_given(scorer, pairs, alone.is_not_null()))
     mean, deviation = _scale(scorer)
-    fit, whole = (
+    fit, frame = (
         ((pl.col(name) - mean) / deviation).clip(-_MAX_DEVIATIONS, _MAX_DEVIATIONS)
         for name in ("alone", "whole")
     )
-    pairs = pairs.with_columns(alone=alone, whole=_with_given(scorer, pairs, alone))
-    trust = pl.when(role="agent").then(_AGENT_FRAME).otherwise(1)
-    values = pairs.select(fit=fit, frame=trust * (whole - fit), slot=slot)
+    values = pairs.select(
+        fit=pl.when(frame.is_null()).then(fit).otherwise(fit.clip(upper_bound=_PLAUSIBLE)),
+        frame=frame * pl.when(role="agent").then(_AGENT_FRAME).otherwise(1),
+        slot=slot,
+    )
     values = values.select(pl.exclude("slot") - pl.exclude("slot").mean().over("slot"))
     weight = _selectivity(scorer, slots["verb"]) / np.bincount(asking)[asking]
     found = {name: np.zeros(candidates.shape) for name in values.columns}
@@ -65,11 +69,11 @@ def _slots(m: Mentions, scorer: Scorer, lemmas: pl.Series, pronouns: Rows) -> pl
     places = pl.DataFrame({"filler": pronouns}).with_row_index("pronoun")
     found = filled.join(places, on="filler", maintain_order="left")
     known = filled.with_columns(lemmas.gather(filled["filler"])).drop_nulls("noun")
-    for role in _GIVEN_ROLES:
+    for role, rival in _RIVALS.items():
         others = known.filter(role=role).unique("occurrence", keep="first")
         others = others.select("occurrence", pl.col("noun").alias(GIVEN + role))
         found = found.join(others, on="occurrence", how="left", maintain_order="left")
-        found = found.with_columns(pl.when(pl.col("role") != role).then(GIVEN + role))
+        found = found.with_columns(pl.when(role=rival).then(GIVEN + role))
     return found.drop("occurrence", "filler")
 
 
@@ -85,14 +89,15 @@ def _stored(scorer: Scorer, slots: pl.DataFrame) -> pl.DataFrame:
     return slots.join(stored, on=["verb", "role"], how="semi", maintain_order="left")
 
 
-def _with_given(scorer: Scorer, pairs: pl.DataFrame, alone: pl.Series) -> pl.Series:
-    """The fits with the other arguments given, where there are any and the scorer uses them."""
+def _with_given(scorer: Scorer, pairs: pl.DataFrame, scored: pl.Series) -> pl.Series:
+    """Each noun's fit with the other argument given; null with none, or if the scorer uses none."""
     given = pl.selectors.starts_with(GIVEN)
-    asked = pairs.select(pl.any_horizontal(given.is_not_null())).to_series() & alone.is_not_null()
-    if not scorer.uses_given or not asked.any():
-        return alone
-    fits = scorer.fit(pairs.filter(asked).select("verb", "role", "noun", given))["fit"]
-    return alone.clone().scatter(asked.arg_true(), fits)
+    asked = pairs.select(pl.any_horizontal(given.is_not_null())).to_series() & scored
+    fits = pl.Series(dtype=pl.Float64).extend_constant(None, pairs.height)
+    if scorer.uses_given and asked.any():
+        queries = pairs.filter(asked).select("verb", "role", "noun", given)
+        fits.scatter(asked.arg_true(), scorer.fit(queries)["fit"])
+    return fits
 
 
 def _selectivity(scorer: Scorer, verbs: pl.Series) -> Floats:
