@@ -1,0 +1,91 @@
+"""Words, numbers and messages as the page shows them."""
+
+import re
+from collections.abc import Callable
+from urllib.parse import urlencode
+
+import polars as pl
+from flask import request
+
+from selpref.tables.display import flatten
+
+# The library's messages name the command's options. These are their fields on the page.
+_FIELDS = {
+    "--encoding": "“Encoding”",
+    "--delimiter": "“Delimiter”",
+    "--sheet": "“Sheet”",
+    "--header": "“Column names”",
+    "--words": "“Choose from”",
+    "--given": "a fixed",
+}
+_SLOTS = {"subj": "subject", "obj": "object", "iobj": "indirect object", "comp": "complement"}
+_SLOTS |= {"pred": "predicate", "amod": "adjective"}
+
+
+def here(path: str | None = None, **changes: str | int) -> str:
+    """This view's address, or another path's, with the same query but for some changes."""
+    kept = [pair for pair in request.args.items(multi=True) if pair[0] not in changes]
+    return f"{path or request.path}?{urlencode([*kept, *changes.items()])}"
+
+
+def _word(lemma: str) -> str:
+    return lemma.replace("_", " ")
+
+
+def _slot(name: str) -> str:
+    return f"{_word(name[3:])} …" if name.startswith("pp:") else _SLOTS.get(name, name)
+
+
+def _number(value: object, places: int = 2) -> str:
+    if isinstance(value, float):
+        return f"{round(value, places) + 0:.{places}f}".replace("-", "−")
+    return f"{value:,}" if isinstance(value, int) else "–" if value is None else str(value)
+
+
+def _percent(share: float) -> str:
+    return "<1%" if 0 < share < 0.005 else f"{share:.0%}"
+
+
+def _sentence(message: object) -> str:
+    """A message of the library as a sentence. A file's name at its start keeps its case."""
+    text = re.sub(r"--[a-z-]+", lambda option: _FIELDS.get(option[0], option[0]), str(message))
+    text = re.sub(r"^[a-z]+ ", lambda word: word[0].capitalize(), text)
+    return text if text.endswith((".", "?")) else f"{text}."
+
+
+def _columns(table: pl.DataFrame) -> list[tuple[str, bool]]:
+    """Each heading, and whether its column holds numbers."""
+    return [(name, dtype.is_numeric()) for name, dtype in table.schema.items()]
+
+
+def _groups(table: pl.DataFrame, column: str) -> list[tuple[object, pl.DataFrame]]:
+    return [(key, rows) for (key,), rows in table.group_by(column, maintain_order=True)]
+
+
+def _filled(table: pl.DataFrame, own: int) -> pl.DataFrame:
+    """A table without the empty columns that were added after the user's `own`."""
+    kept = (c for place, c in enumerate(table) if place < own or c.null_count() < len(c))
+    return pl.DataFrame({column.name: column for column in kept})
+
+
+def _fillers(listed: str | None) -> dict[str, list[str]]:
+    """A frame's "subj: cow, goat; obj: hay", by slot."""
+    parts = (part.partition(": ") for part in (listed or "").split("; "))
+    return {slot: words.split(", ") for slot, _, words in parts}
+
+
+FILTERS: dict[str, Callable[..., object]] = {
+    "word": _word,
+    "slot": _slot,
+    "number": _number,
+    "percent": _percent,
+    "sentence": _sentence,
+    "columns": _columns,
+    "cells": lambda table: flatten(table).rows(),
+    "records": pl.DataFrame.to_dicts,
+    "groups": _groups,
+    "filled": _filled,
+    "fillers": _fillers,
+    "nearest": re.compile(r"(?:^|, )(.+?) \((\d+)\)").findall,
+    "figure": lambda fit: "–" if fit is None else f"{fit:.3g}".replace("-", "−"),
+}

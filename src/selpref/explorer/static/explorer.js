@@ -1,0 +1,40 @@
+// Two conveniences. Every view works without them.
+
+// Say that the page is working, since parsing or a new scorer can take some seconds.
+const busy = document.getElementById("busy");
+let waiting;
+function working() {
+  clearTimeout(waiting);
+  waiting = setTimeout(() => (busy.textContent = "Working…"), 400);
+}
+addEventListener("submit", (event) => event.defaultPrevented || working());
+document.querySelector(".unfold")?.addEventListener("click", working);
+addEventListener("pagehide", () => {
+  clearTimeout(waiting);
+  busy.textContent = "";
+});
+
+// Take a file that is dropped anywhere on the upload page, and refuse a large one before sending.
+const drop = document.querySelector(".drop");
+if (drop) {
+  const input = drop.elements.file;
+  drop.addEventListener("submit", (event) => {
+    if (input.files[0].size > Number(drop.dataset.most)) {
+      event.preventDefault();
+      const alert = drop.querySelector(".alert");
+      alert.textContent = drop.dataset.tooLarge;
+      alert.hidden = false;
+    }
+  });
+  addEventListener("dragover", (event) => {
+    event.preventDefault();
+    drop.classList.add("over");
+  });
+  addEventListener("dragleave", () => drop.classList.remove("over"));
+  addEventListener("drop", (event) => {
+    event.preventDefault();
+    drop.classList.remove("over");
+    input.files = event.dataTransfer.files;
+    drop.requestSubmit();
+  });
+}

@@ -1,0 +1,25 @@
+"""Word profiles: what a model has seen and predicts for one verb or noun, as tables."""
+
+from selpref.profiles.maps import noun_map, similar_nouns
+from selpref.profiles.sketches import (
+    adjectives,
+    compare_verbs,
+    noun_profile,
+    verb_profile,
+    verb_roles,
+)
+from selpref.profiles.words import Word, close_words, common_words, read_word
+
+__all__ = [
+    "Word",
+    "adjectives",
+    "close_words",
+    "common_words",
+    "compare_verbs",
+    "noun_map",
+    "noun_profile",
+    "read_word",
+    "similar_nouns",
+    "verb_profile",
+    "verb_roles",
+]

@@ -1,0 +1,59 @@
+"""A corpus's triples, held in memory so that a noun's are found as fast as a verb's."""
+
+from contextlib import suppress
+
+import polars as pl
+
+from selpref.errors import InputError
+from selpref.scorers.roles import ROLES, slots_of
+from selpref.store import Store
+
+TRIPLE = ["verb", "role", "noun"]
+
+
+def seen_with(store: Store, column: str, lemma: str) -> pl.DataFrame:
+    """The triples whose `verb` or `noun` is a lemma, the most typical first.
+
+    Beside the triple are its `count`, whether the noun was mostly a `common` noun there, and its
+    `typicality`: Rychlý's logDice, 14 + log₂(2 f(verb, role, noun) / (f(verb, role) + f(noun))).
+    A slot that belongs to no role stands for itself.
+    """
+    rows = store.keep("triples by word", lambda: _index(store))
+    count = pl.col("count")
+    return (
+        rows.filter(pl.col(column) == lemma)
+        .lazy()
+        .group_by(TRIPLE)
+        .agg(count.sum(), pl.first("margins"), common=(count * pl.col("common")).sum())
+        .select(
+            pl.col(TRIPLE).cast(pl.String),
+            count,
+            common=2 * pl.col("common") > count,
+            typicality=14 + (2 * count / pl.col("margins")).log(2),
+        )
+        .sort("typicality", *TRIPLE, descending=[True, False, False, False])
+        .collect()
+    )
+
+
+def _index(store: Store) -> pl.DataFrame:
+    roles: dict[str, str] = {}
+    for role in ROLES:
+        with suppress(InputError):  # the language does not say which slots make this role
+            roles |= dict.fromkeys(slots_of(role, store.language), role)
+    count = pl.col("count")
+    rows = (
+        store.scan("triples")
+        .filter(pl.col("kind").is_in(["common", "name", "pronoun"]), pos="VERB")
+        .select(
+            "verb",
+            count,
+            role=pl.col("slot").replace(roles),
+            noun="head",
+            common=pl.col("kind") == "common",
+        )
+        .with_columns(pl.col(TRIPLE).cast(pl.Categorical))
+        .collect(engine="streaming")
+    )
+    margins = count.sum().over("verb", "role") + count.sum().over("noun")
+    return rows.with_columns(margins=margins).rechunk()

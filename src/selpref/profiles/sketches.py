@@ -1,0 +1,149 @@
+"""A word's partners in each role: those that the corpus shows, and those that a scorer predicts."""
+
+from collections.abc import Mapping
+
+import polars as pl
+
+from selpref.errors import InputError
+from selpref.items.verbs import _candidates as usual_verbs
+from selpref.profiles.seen import TRIPLE, seen_with
+from selpref.profiles.words import read_word
+from selpref.scorers import Scorer
+from selpref.scorers.roles import ROLES
+from selpref.store import Store
+
+_TAKEN = 0.005  # the share of a word's triples from which it counts as having a role
+_CORE = ("agent", "patient")
+_OTHER_SLOTS = 6
+_IS_ROLE = pl.col("role").is_in(ROLES)
+_IS_FILLER = pl.col("common") & pl.col("noun").str.contains(r"\p{L}")
+
+
+def verb_roles(scorer: Scorer, verb: str) -> pl.DataFrame:
+    """A verb's roles, then its other slots: `role`, the `count` of its fillers, their `share`."""
+    return _roles(seen_with(scorer.store, "verb", read_word(scorer, verb, "verb").lemma))
+
+
+def verb_profile(scorer: Scorer, verb: str, *, top: int = 10) -> pl.DataFrame:
+    """The best nouns of each role that a verb takes: `verb`, `role`, `noun`, `count`, `fit`.
+
+    Each role has its `top` seen nouns, most typical first, then the `top` best fitting of those
+    that were never seen there, with the count 0. The commonest other slots follow, with no fits.
+    """
+    lemma = read_word(scorer, verb, "verb").lemma
+    seen = seen_with(scorer.store, "verb", lemma)
+    taken = _taken(seen)
+    nouns = {role: scorer.candidates(lemma, role) for role in taken if role in ROLES}
+    listed = seen.filter(_IS_FILLER, pl.col("role").is_in(taken))
+    profile = _profile(scorer, listed, _unseen(seen, "noun", nouns, verb=lemma), taken, top)
+    return _found(profile, "verb", verb)
+
+
+def noun_profile(scorer: Scorer, noun: str, *, top: int = 10) -> pl.DataFrame:
+    """The verbs of which a noun is typically the agent, the patient and so on.
+
+    The table is like that of `verb_profile`.
+    """
+    lemma = read_word(scorer, noun, "noun").lemma
+    seen = seen_with(scorer.store, "noun", lemma.lower())
+    taken = list(dict.fromkeys([*_CORE, *_taken(seen, least=4 * _TAKEN)]))
+    verbs = {role: _verbs(scorer, role) for role in taken if role in ROLES}
+    seen = seen.with_columns(noun=pl.lit(lemma))
+    listed = seen.filter(pl.col("role").is_in(taken), pl.col("verb").str.contains(r"^\p{L}"))
+    profile = _profile(scorer, listed, _unseen(seen, "verb", verbs, noun=lemma), taken, top)
+    return _found(profile, "noun", noun)
+
+
+def compare_verbs(scorer: Scorer, first: str, second: str, *, top: int = 6) -> pl.DataFrame:
+    """The most typical agents and patients of two verbs, from the first's own to the second's.
+
+    `role`, `noun`, and `first_count`, `first_fit`, `second_count`, `second_fit`.
+    """
+    lemmas = [read_word(scorer, verb, "verb").lemma for verb in (first, second)]
+    seen = [seen_with(scorer.store, "verb", lemma) for lemma in lemmas]
+    typical = (_first(rows.filter(_IS_FILLER, pl.col("role").is_in(_CORE)), top) for rows in seen)
+    table = pl.concat(typical).select("role", "noun").unique(maintain_order=True)
+    for side, lemma, rows in zip(("first", "second"), lemmas, seen, strict=True):
+        counts = table.join(rows, on=["role", "noun"], how="left", maintain_order="left")["count"]
+        fits = _fits(scorer, table.with_columns(verb=pl.lit(lemma)))
+        table = table.with_columns(**{f"{side}_count": counts.fill_null(0), f"{side}_fit": fits})
+    return table.sort("role", pl.col("second_fit") - pl.col("first_fit"), "noun", nulls_last=True)
+
+
+def adjectives(store: Store, noun: str, *, top: int = 10) -> pl.DataFrame:
+    """The commonest adjectives of a noun's lemma: `adjective`, `count`."""
+    return (
+        store.scan("triples")
+        .filter(verb=noun, pos="NOUN", slot="amod")
+        .group_by(adjective="head")
+        .agg(pl.sum("count"))
+        .sort("count", "adjective", descending=[True, False])
+        .head(top)
+        .collect()
+    )
+
+
+def _roles(seen: pl.DataFrame) -> pl.DataFrame:
+    count = pl.col("count")
+    place = pl.col("role").cast(pl.Enum(ROLES), strict=False)
+    counts = seen.group_by("role").agg(count.sum()).with_columns(share=count / count.sum())
+    return counts.sort(place, -count, "role", nulls_last=True)
+
+
+def _taken(seen: pl.DataFrame, least: float = _TAKEN) -> list[str]:
+    """The roles, then the other slots, that a word has. An unseen word is tried in the core two."""
+    usual = _roles(seen).filter(pl.col("share") >= least)
+    shown = pl.concat([usual.filter(_IS_ROLE), usual.filter(~_IS_ROLE).head(_OTHER_SLOTS)])
+    return shown["role"].to_list() or list(_CORE)
+
+
+def _verbs(scorer: Scorer, role: str) -> pl.Series:
+    def lemmas() -> pl.Series:
+        known = usual_verbs(scorer, [role]).str.replace_all(" ", "_").sort()
+        stored = scorer.store.table("default_verbs").drop_nulls(role).filter(pl.col(role) >= 0)
+        return known.filter(known.is_in(stored["verb"].implode()))
+
+    return scorer.store.keep(("usual verbs", role), lemmas)
+
+
+def _unseen(
+    seen: pl.DataFrame, column: str, words: Mapping[str, pl.Series], **fixed: str
+) -> pl.DataFrame:
+    """The triples of a fixed word with each role's words, less those that were seen."""
+    parts = [seen.select(TRIPLE).clear()]
+    for role, candidates in words.items():
+        fresh = candidates.filter(~candidates.is_in(seen.filter(role=role)[column].implode()))
+        constants = {name: pl.lit(word) for name, word in (fixed | {"role": role}).items()}
+        parts.append(fresh.to_frame(column).with_columns(**constants).select(TRIPLE))
+    return pl.concat(parts).filter(pl.col("verb") != pl.col("noun"))
+
+
+def _profile(
+    scorer: Scorer, seen: pl.DataFrame, unseen: pl.DataFrame, roles: list[str], top: int
+) -> pl.DataFrame:
+    if top < 1:
+        raise InputError(f"top is {top}; ask for at least 1 word")
+    best = _first(seen, top).select(*TRIPLE, "count")
+    asked = pl.concat([best.filter(_IS_ROLE), unseen.with_columns(count=pl.lit(0, pl.Int64))])
+    scored = asked.with_columns(_fits(scorer, asked))
+    predicted = scored.filter(count=0).drop_nulls("fit")
+    predicted = predicted.sort("fit", descending=True, maintain_order=True)
+    parts = [scored.filter(pl.col("count") > 0), _first(predicted, top), best.filter(~_IS_ROLE)]
+    order = pl.col("role").cast(pl.Enum(roles))
+    return pl.concat(parts, how="diagonal").sort(order, maintain_order=True)
+
+
+def _first(rows: pl.DataFrame, top: int) -> pl.DataFrame:
+    return rows.filter(pl.int_range(pl.len()).over("role") < top)
+
+
+def _fits(scorer: Scorer, triples: pl.DataFrame) -> pl.Series:
+    if triples.is_empty():
+        return pl.Series("fit", dtype=pl.Float64)
+    return scorer.fit(triples.select(TRIPLE).rechunk())["fit"]
+
+
+def _found(profile: pl.DataFrame, kind: str, typed: str) -> pl.DataFrame:
+    if profile.is_empty():
+        raise InputError(f"the model knows nothing of {typed!r} as a {kind}")
+    return profile
