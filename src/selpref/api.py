@@ -201,6 +201,18 @@ class Model:
         """The nouns that fit a role best: `noun`, `fit`, and how often it was seen there."""
         return self.scorer(scorer).fillers(verb, role, top=top, given=given)
 
+    def verb_profile(self, verb: str, top: int = 10) -> pl.DataFrame:
+        """Each role's most typical seen nouns, then its best unseen ones, with `count` and `fit`."""
+        from selpref.profiles import verb_profile
+
+        return verb_profile(self.scorer(), verb, top=top)
+
+    def noun_profile(self, noun: str, top: int = 10) -> pl.DataFrame:
+        """What a noun typically does and what is done to it, in a table like `verb_profile`'s."""
+        from selpref.profiles import noun_profile
+
+        return noun_profile(self.scorer(), noun, top=top)
+
     def types(self, **options: Any) -> "Types":
         """The semantic types of words. Options bring your own: `types`, `lexicon`, `super_types`."""
         from selpref.lexicon import open_types

@@ -26,6 +26,7 @@ COMMANDS = {
     "resolve": "resolve",
     "build": "build",
     "merge": "build",
+    "explore": "explore",
 }
 
 
