@@ -5,6 +5,7 @@ python benchmarks/design.py [VERBS]
 The verbs are drawn at random from the everyday verbs, once for each of three seeds.
 """
 
+import os
 import random
 import subprocess
 import sys
@@ -26,9 +27,10 @@ DESIGNS = {
 
 
 def seconds(*arguments):
-    start = time.perf_counter()
+    """A command's wall time and, where the system gives it, CPU time."""
+    start, cpu = time.perf_counter(), sum(os.times()[2:4])
     subprocess.run([sys.executable, "-m", "selpref", *arguments], check=True, capture_output=True)
-    return time.perf_counter() - start
+    return time.perf_counter() - start, sum(os.times()[2:4]) - cpu
 
 
 def standardised(items, variable):
@@ -38,7 +40,7 @@ def standardised(items, variable):
 
 
 def main(verbs=40):
-    one = seconds("score", "shoot", "agent", "hunter")
+    one, _ = seconds("score", "shoot", "agent", "hunter")
     for name, options in DESIGNS.items():
         times, made, worst = [], [], 0
         for seed in range(3):
@@ -48,8 +50,9 @@ def main(verbs=40):
                 items = pl.read_csv(Path(folder, "items.csv"))
             made.append(items["item"].n_unique())
             worst = max(worst, *(standardised(items, each) for each in ("frequency", "length")))
+        wall, cpu = map(max, zip(*times, strict=True))
         print(
-            f"{name}: at most {max(times):.1f} s ({max(times) / one:.1f}× scoring one triple), "
+            f"{name}: at most {wall:.1f} s ({cpu:.1f} s of CPU; {wall / one:.1f}× one triple), "
             f"{min(made)} to {max(made)} items for {verbs} verbs, "
             f"standardised difference at most {worst:.3f}"
         )

@@ -28,7 +28,7 @@ def score_wide(
     get a `difference`, the first less the second. Several columns for a role or for the verb are
     conditions: each combination gets its own fits, under names that start with its headings.
     """
-    named = _named(scorer, table, roles, verb, preposition)
+    named = named_columns(scorer, table, roles, verb, preposition)
     varying = [name for name, columns in named.items() if len(columns) > 1]
     results: dict[str, pl.Series] = {}
     fits, notes = [], []
@@ -45,7 +45,7 @@ def score_wide(
     return add_columns(table, pl.DataFrame(results))
 
 
-def _named(
+def named_columns(
     scorer: Scorer,
     table: pl.DataFrame,
     roles: Mapping[str, Columns],

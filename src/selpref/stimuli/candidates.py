@@ -151,25 +151,25 @@ def reversal_costs(
 
 
 def reversible(
-    scorer: Scorer, event: pl.DataFrame, pool: Pool, options: Options, good: Band
-) -> Options:
-    """The pairs whose event is plausible, and clearly less so when they are swapped."""
-    agents, patients = (pool.words["lemma"].gather(rows) for rows in options.words.T)
-    both = pl.DataFrame(
-        {"agent": pl.concat([agents, patients]), "patient": pl.concat([patients, agents])}
+    scorer: Scorer, events: pl.DataFrame, pool: Pool, options: Mapping[int, Options], good: Band
+) -> dict[int, Options]:
+    """For each event that has any, the pairs that are plausible, and clearly less so swapped."""
+    if not options:
+        return {}
+    pairs = np.concatenate([each.words for each in options.values()])
+    costs = np.concatenate([each.costs for each in options.values()])
+    owners = np.repeat(list(options), [len(each.costs) for each in options.values()])
+    lemmas = pool.words["lemma"]
+    both = events[np.tile(owners, 2)].with_columns(
+        agent=lemmas.gather(pairs.T.ravel()), patient=lemmas.gather(pairs.T[::-1].ravel())
     )
-    events = both.join(event, how="cross", maintain_order="left_right")
-    fits = score_events(scorer, events, inflected=False)["fit"].to_numpy().reshape(2, -1)
+    fits = score_events(scorer, both, inflected=False)["fit"].to_numpy()
+    plain, swapped = fits.reshape(2, -1)
     spread = float(np.nanstd(fits))
-    plain, swapped = fits
-    clear = (plain > swapped) & (
-        plain - swapped >= clear_difference(scorer, plain, swapped, spread)
-    )
-    if not good.ranked:
-        clear &= plain >= good.low
-    if not clear.any():
-        raise UnmetError("no matched pair is plausible one way and clearly less so the other")
+    needed = clear_difference(scorer, plain, swapped, spread)
+    clear = (plain > swapped) & (plain - swapped >= needed) & (good.ranked | (plain >= good.low))
     # Between two animate nouns, only knowledge of events tells the orders apart.
-    inanimate = ~pool.of_class("person", "animal")[options.words].all(axis=1)
-    costs = options.costs - (plain - swapped / 2) / (spread or 1) + 1.5 * inanimate
-    return Options(options.words[clear], costs[clear])
+    inanimate = ~pool.of_class("person", "animal")[pairs].all(axis=1)
+    costs += 1.5 * inanimate - (plain - swapped / 2) / (spread or 1)
+    kept = {event: clear & (owners == event) for event in options}
+    return {event: Options(pairs[rows], costs[rows]) for event, rows in kept.items() if rows.any()}

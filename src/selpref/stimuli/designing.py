@@ -23,6 +23,7 @@ from selpref.stimuli.plan import Plan
 from selpref.stimuli.pool import Mask, Pool
 from selpref.stimuli.results import Design, latin_square, rounded, summarise
 
+_SYMMETRIC = "no matched pair is plausible one way and clearly less so the other"
 _ALL_TAKEN = "other items have taken all its matched words; allow repeats, or give more words"
 
 
@@ -72,6 +73,9 @@ def design(
                 options[event] = propose(event)
         except UnmetError as error:
             failed[event] = str(error)
+    if vary == "roles":
+        proposed, options = options, reversible(scorer, plan.events, pool, options, levels[0])
+        failed |= dict.fromkeys(proposed.keys() - options.keys(), _SYMMETRIC)
     places = list(options)
     picked = choose(pool, list(options.values()), repeats=repeats)
     chosen = {places[place]: rows for place, rows in picked.items()}
@@ -115,15 +119,16 @@ def _fill(
     """
     english = plan.scorer.store.language == "en"
     pool = plan.pool(Measures(plan.scorer.store), [role], None if english else words)
+    animate = pool.of_class("person", "animal")
+    if role == "agent" and animate.any():  # "the cook boiled", not "the kettle boiled"
+        pool = pool.where(animate)
     slot = plan.slots[-1]
     typical = Trial.of(plan.scorer, plan.events.select("verb"), slot, critical)
     best = np.nan_to_num(typical.own + np.log1p(typical.seen) / 4, nan=-np.inf).argmax(axis=1)
     events = plan.events.with_columns(critical.words["lemma"].gather(best).alias(slot))
     trial = Trial.of(plan.scorer, events, role, pool)
     uses = np.zeros(pool.words.height)
-    # People make the most natural subjects: "the teacher opened", not "the door opened".
-    unnatural = 2.0 * ~pool.of_class("person") + 4.0 * ~pool.of_class("person", "animal")
-    unnatural *= role == "agent"
+    unnatural = 2.0 * pool.of_class("animal") * (role == "agent")
     rows: list[int | None] = [None] * plan.events.height
     for event in range(plan.events.height):
         try:
@@ -146,6 +151,7 @@ def _proposer(
 ) -> Callable[[int], Options]:
     """A function from an event to its matched sets of words."""
     trials = {slot: Trial.of(plan.scorer, plan.events, slot, pool) for slot in plan.slots}
+    ours = {band.name for band in bands if not band.own}
 
     def propose(event: int) -> Options:
         if len(trials) == 2:
@@ -155,9 +161,7 @@ def _proposer(
             costs = band_costs(trials[plan.slots[0]], event, bands, allowed, kind)
         costs += CHANCE * random.random(costs.shape)
         options = matched_sets(pool, costs, measures.tolerances)
-        if len(trials) == 2:
-            return reversible(plan.scorer, plan.events[event], pool, options, bands[0])
-        if {"plausible", "implausible"} <= {band.name for band in bands if not band.own}:
+        if len(trials) == 1 and {"plausible", "implausible"} <= ours:
             return contrasting(plan.scorer, trials[plan.slots[0]].whole[event], options)
         return options
 

@@ -13,7 +13,7 @@ from selpref.items.columns import Columns, cells, headings
 from selpref.items.events import each_once, read_nouns
 from selpref.items.sentences import EVENT, own_heading
 from selpref.items.text import plain_sentences
-from selpref.items.wide import _named as named_columns
+from selpref.items.wide import named_columns
 from selpref.scorers import Scorer
 from selpref.scorers.queries import GIVEN, join_notes, query_columns, read_queries
 from selpref.stimuli.evidence import leaves_out
@@ -116,7 +116,7 @@ def labels(
         return find_column(table, name, aliases=aliases, required=required, option=option)
 
     def filled(name: str, heading: str) -> pl.Series:
-        column = cells(table, heading)
+        column = cells(table, heading).str.normalize("NFKC")
         if name == "item":  # a sheet may number only the first row of each item
             column = column.fill_null(strategy="forward")
         if column.has_nulls():
@@ -129,8 +129,9 @@ def labels(
     parts = [filled("condition", factor) for factor in factors]
     parts += [] if reading.conditions is None else [reading.conditions]
     conditions = pl.select(pl.concat_str(map(pl.lit, parts), separator=" ")).to_series()
-    # "Plausible" and "plausible" are one condition, spelt as it first is.
-    first = pl.col("condition").first().over(pl.col("condition").str.to_lowercase())
+    # "Plausible." and "plausible" are one condition, spelt as it first is.
+    key = pl.col("condition").str.to_lowercase().str.strip_chars_end(".")
+    first = pl.col("condition").first().over(key)
     found = pl.DataFrame({"item": items, "condition": conditions}).with_columns(first)
     again = found.select(~pl.struct(pl.all()).is_first_distinct()).to_series().arg_true()
     if len(again):
