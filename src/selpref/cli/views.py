@@ -7,7 +7,7 @@ import polars as pl
 
 from selpref.tables import add_columns
 
-_COMPONENTS = {
+COMPONENTS = {
     "teachers": "language models",
     "corpus": "likeness to the nouns seen there",
     "seen": "having been seen there",
@@ -33,7 +33,7 @@ def evidence(explained: pl.DataFrame) -> pl.DataFrame:
         lines["  the middle of the scale"] = f"{row['fit'] - sum(shares.values()):5.2f}"
         for name, share in shares.items():
             if round(share, 2):
-                lines[f"  {_COMPONENTS.get(name, name)}"] = f"{share:+.2f}"
+                lines[f"  {COMPONENTS.get(name, name)}"] = f"{share:+.2f}"
     lines |= {
         "times seen": row["count"],
         "nearest nouns seen there": row["nearest"],

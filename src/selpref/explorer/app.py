@@ -30,8 +30,8 @@ _PROBLEMS = {
     404: ("No such page", "there is nothing at this address"),
     410: (
         "No longer here",
-        f"tables and long texts are never saved, and only the last {KEPT} are kept while the "
-        "explorer runs; send yours again",
+        f"only the last {KEPT} tables and long texts are kept, until the explorer stops; "
+        "send yours again",
     ),
     413: ("Too large", _TOO_LARGE),
     500: ("Something went wrong", "this is a fault in selpref; its terminal has the details"),

@@ -8,7 +8,7 @@ import polars as pl
 from selpref.api import Model
 from selpref.errors import InputError
 from selpref.scorers.roles import ROLES
-from selpref.tables.columns import fold
+from selpref.tables.columns import add_columns, fold
 
 _WIDE = (*ROLES, "oblique")
 
@@ -44,6 +44,9 @@ def guess(headings: Sequence[str]) -> list[str]:
     uses = [known.get(fold(heading), "") for heading in headings]
     if "sentence" in uses:
         return [use if use in ("item", "condition", "sentence", "verb") else "" for use in uses]
+    if "noun" in uses:  # beside a triple, "subject" is likelier to be a participant
+        given = (fold(heading).startswith("given_") for heading in headings)
+        return [use if use not in ROLES or ok else "" for use, ok in zip(uses, given, strict=True)]
     return uses
 
 
@@ -51,11 +54,13 @@ class Columns:
     """A table with a use for each column. `role` is that of a noun column with no role column."""
 
     def __init__(self, table: pl.DataFrame, uses: Sequence[str], role: str) -> None:
-        self.table = table
         self._named: dict[str, list[str]] = {}
-        for heading, use in zip(table.columns, uses, strict=False):
+        for heading, use in zip(table.columns, uses, strict=True):
             for name in use.split():
                 self._named.setdefault(name, []).append(heading)
+        self._whole = table
+        used = zip(table, uses, strict=True)
+        self.table = pl.DataFrame({column.name: column for column, use in used if use})
         if "noun" in self._named and "role" not in self._named and role:
             self._named.setdefault(role, []).extend(self._named.pop("noun"))
         self.conditions = self._named.get("condition", [])
@@ -71,12 +76,15 @@ class Columns:
         return bool(self.conditions) or several or len(set(nouns)) < len(nouns)
 
     def score(self, model: Model, scorer: str, parser: str | None) -> pl.DataFrame:
-        """The table, plus its fits."""
+        """The whole table, plus the fits of the columns that have a use."""
         shape = dict(self._shape, scorer=scorer)
         if self.has_sentences:
-            return model.score_sentences(self.table, shape.pop("sentence"), parser=parser, **shape)
-        scoring = model.score_wide if "roles" in shape else model.score_table
-        return scoring(self.table, **shape)
+            regions = shape.pop("sentence")
+            scored = model.score_sentences(self.table, regions, parser=parser, **shape)
+        else:
+            scoring = model.score_wide if "roles" in shape else model.score_table
+            scored = scoring(self.table, **shape)
+        return add_columns(self._whole, scored[:, self.table.width :])
 
     def for_check(self) -> dict[str, Any]:
         """The arguments of `check` that describe the table."""

@@ -76,7 +76,7 @@ class _Items:
         with self._reading():
             return check(
                 state().model.scorer(self.scorer),
-                self.sheet.table,
+                self.columns.table,
                 **self.columns.for_check(),
                 parser=state().parser,
                 expect=request.args.get("expect", "").strip(),

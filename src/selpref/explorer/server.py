@@ -3,6 +3,7 @@
 import logging
 import socket
 from collections.abc import Sequence
+from contextlib import suppress
 from ipaddress import ip_address
 
 import waitress
@@ -13,6 +14,8 @@ from selpref.api import Model
 from selpref.errors import InputError
 from selpref.explorer.app import create_app
 from selpref.explorer.state import MAX_UPLOAD
+from selpref.items.verbs import usual_verbs
+from selpref.scorers.roles import ROLES
 
 
 class Server:
@@ -56,6 +59,9 @@ def warm_up(app: Flask, model: Model) -> None:
     client = app.test_client()
     nouns = profiles.common_words(model.store, "noun")
     model.scorer().vocabulary.nouns(nouns)
+    for role in ROLES:
+        with suppress(InputError):  # the language does not say which slots make this role
+            usual_verbs(model.store, [role])
     for verb in profiles.common_words(model.store, "verb").head(3):
         client.get("/verb", query_string={"q": verb})
     for noun in nouns.head(3):

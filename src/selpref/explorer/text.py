@@ -1,6 +1,5 @@
 """A pasted text: its arguments, their fit, and what its pronouns stand for."""
 
-from collections.abc import Sequence
 from itertools import pairwise
 from typing import Any
 from urllib.parse import quote
@@ -9,11 +8,10 @@ import polars as pl
 from flask import Blueprint, Response, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
-from selpref import api
-from selpref.anaphora import Resolution
 from selpref.errors import InputError, SelprefError
 from selpref.explorer import downloads
-from selpref.explorer.state import attempt, state
+from selpref.explorer.state import state
+from selpref.profiles.texts import TextProfile, text_profile
 from selpref.scorers.roles import canonical_role
 
 views = Blueprint("text", __name__)
@@ -37,25 +35,22 @@ def show() -> ResponseReturnValue:
         state().need_parser()
         if not text.strip():
             return render_template("text.html", text="")
-        arguments = _arguments(text)
+        arguments, pronouns = profile = _read(text)
     except SelprefError as error:
         return render_template("text.html", text=text, error=error), 400 if text else 200
-    with state().parsing:
-        pronouns = attempt(lambda: api.resolve(text, model=state().model, parser=state().parser))
     roles = {slot: canonical_role(slot) for slot in arguments["slot"].unique()}
-    arguments = arguments.with_columns(role=pl.col("slot").replace(roles))
     return render_template(
         "text.html",
         text=text,
-        arguments=arguments,
+        arguments=arguments.with_columns(role=pl.col("slot").replace(roles)),
         pronouns=pronouns,
-        pieces=_pieces(text, arguments, pronouns.value or []),
+        pieces=_pieces(text, profile, roles),
     )
 
 
 @views.get("/text/arguments.<any(csv, xlsx):format>")
 def download(format: str) -> Response:
-    return downloads.table_file(_arguments(_text()), "arguments", format)
+    return downloads.table_file(_read(_text()).arguments, "arguments", format)
 
 
 def _text() -> str:
@@ -63,7 +58,7 @@ def _text() -> str:
     return state().texts.get(token) if token else request.args.get("text", "")
 
 
-def _arguments(text: str) -> pl.DataFrame:
+def _read(text: str) -> TextProfile:
     state().need_parser()
     if len(text) > _LONGEST:
         raise InputError(
@@ -71,20 +66,19 @@ def _arguments(text: str) -> pl.DataFrame:
             "for a longer one, use selpref extract and selpref resolve"
         )
     with state().parsing:
-        return state().model.features(text, features=["fit", "count"], parser=state().parser)
+        return text_profile(state().model.store, text, state().parser)
 
 
-def _pieces(
-    text: str, arguments: pl.DataFrame, pronouns: Sequence[Resolution]
-) -> list[dict[str, Any]]:
+def _pieces(text: str, profile: TextProfile, roles: dict[str, str]) -> list[dict[str, Any]]:
     """The text in pieces, each with the `verb`, the `argument` or the `antecedent` that it has."""
     marks: dict[tuple[int, int], dict[str, Any]] = {}
-    for row in arguments.sort("fit", nulls_last=True).iter_rows(named=True):
+    for row in profile.arguments.sort("fit", nulls_last=True).iter_rows(named=True):
+        row["role"] = roles[row["slot"]]
         marks.setdefault((row["verb_start"], row["verb_end"]), {})["verb"] = row["verb"]
         if row["kind"] != "clause":  # a noun of several verbs shows its worst fit
             marks.setdefault((row["head_start"], row["head_end"]), {}).setdefault("argument", row)
-    for pronoun in pronouns:
-        if pronoun.antecedent:
-            marks.setdefault(pronoun.pronoun, {})["antecedent"] = text[slice(*pronoun.antecedent)]
+    if profile.pronouns is not None:
+        for start, end, noun in profile.pronouns.select("start", "end", "antecedent").rows():
+            marks.setdefault((start, end), {})["antecedent"] = noun
     cuts = sorted({0, len(text), *(end for span in marks for end in span)})
     return [{"text": text[slice(*span)], **marks.get(span, {})} for span in pairwise(cuts)]

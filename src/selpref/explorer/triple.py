@@ -8,7 +8,7 @@ from flask import Blueprint, render_template, request
 from flask.typing import ResponseReturnValue
 
 from selpref import profiles
-from selpref.cli.views import _COMPONENTS as COMPONENTS
+from selpref.cli.views import COMPONENTS
 from selpref.errors import InputError
 from selpref.explorer.state import attempt, state
 from selpref.scorers import SCORERS

@@ -9,6 +9,7 @@ from selpref.items.events import score_events
 from selpref.language import word_lists
 from selpref.scorers import Scorer
 from selpref.scorers.roles import slots_of
+from selpref.store import Store
 
 _FAMILIAR = 2000  # verbs
 _USUAL = 0.03  # the share of a verb's arguments from which it takes a role
@@ -32,7 +33,10 @@ def rank_verbs(
     nouns = {scorer.read_role(role): noun for role, noun in given.items()}
     if not 0 < len(nouns) == len(given):
         raise InputError("give one noun for each of one or more roles, such as agent=cow")
-    verbs = _candidates(scorer, list(nouns)) if among is None else pl.Series(among, dtype=pl.String)
+    if among is None:
+        verbs = usual_verbs(scorer.store, list(nouns)).str.replace_all("_", " ")
+    else:
+        verbs = pl.Series(among, dtype=pl.String)
     events = verbs.to_frame("verb").with_columns(
         pl.lit(noun, pl.String).alias(role) for role, noun in nouns.items()
     )
@@ -47,8 +51,13 @@ def rank_verbs(
     return whole.select("verb", "fit").head(top)
 
 
-def _candidates(scorer: Scorer, roles: Sequence[str]) -> pl.Series:
-    store, count = scorer.store, pl.col("count")
+def usual_verbs(store: Store, roles: Sequence[str]) -> pl.Series:
+    """Of the commonest verbs, the lemmas of those that take all these roles."""
+    return store.keep(("usual verbs", *sorted(roles)), lambda: _usual_verbs(store, roles))
+
+
+def _usual_verbs(store: Store, roles: Sequence[str]) -> pl.Series:
+    count = pl.col("count")
     takes = [
         count.filter(pl.col("slot").is_in(slots_of(role, store.language))).sum() / count.sum()
         >= (_USUAL_PATIENT if role == "patient" else _USUAL)
@@ -63,7 +72,7 @@ def _candidates(scorer: Scorer, roles: Sequence[str]) -> pl.Series:
         .agg(count.sum(), takes=pl.all_horizontal(takes))
         .top_k(_FAMILIAR, by=["count", "verb"])
         .filter("takes")
-        .select(verb.str.replace_all("_", " "))
+        .select(verb)
         .collect()
         .to_series()
     )

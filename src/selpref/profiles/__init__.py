@@ -1,4 +1,7 @@
-"""Word profiles: what a model has seen and predicts for one verb or noun, as tables."""
+"""Word profiles: what a model has seen and predicts for one verb or noun, as tables.
+
+`texts` is apart, since it needs a parser.
+"""
 
 from selpref.profiles.maps import noun_map, similar_nouns
 from selpref.profiles.sketches import (

@@ -9,6 +9,7 @@ from selpref.scorers.roles import ROLES, slots_of
 from selpref.store import Store
 
 TRIPLE = ["verb", "role", "noun"]
+_RELIABLE = 3  # a rarer triple is often a misparse, and comes last however typical
 
 
 def seen_with(store: Store, column: str, lemma: str) -> pl.DataFrame:
@@ -31,7 +32,7 @@ def seen_with(store: Store, column: str, lemma: str) -> pl.DataFrame:
             common=2 * pl.col("common") > count,
             typicality=14 + (2 * count / pl.col("margins")).log(2),
         )
-        .sort("typicality", *TRIPLE, descending=[True, False, False, False])
+        .sort(-count.clip(upper_bound=_RELIABLE), -pl.col("typicality"), *TRIPLE)
         .collect()
     )
 

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 import polars as pl
 
 from selpref.errors import InputError
-from selpref.items.verbs import _candidates as usual_verbs
+from selpref.items.verbs import usual_verbs
 from selpref.profiles.seen import TRIPLE, seen_with
 from selpref.profiles.words import read_word
 from selpref.scorers import Scorer
@@ -33,7 +33,7 @@ def verb_profile(scorer: Scorer, verb: str, *, top: int = 10) -> pl.DataFrame:
     lemma = read_word(scorer, verb, "verb").lemma
     seen = seen_with(scorer.store, "verb", lemma)
     taken = _taken(seen)
-    nouns = {role: scorer.candidates(lemma, role) for role in taken if role in ROLES}
+    nouns = {role: _nouns(scorer, role) for role in taken if role in ROLES}
     listed = seen.filter(_IS_FILLER, pl.col("role").is_in(taken))
     profile = _profile(scorer, listed, _unseen(seen, "noun", nouns, verb=lemma), taken, top)
     return _found(profile, "verb", verb)
@@ -47,7 +47,7 @@ def noun_profile(scorer: Scorer, noun: str, *, top: int = 10) -> pl.DataFrame:
     lemma = read_word(scorer, noun, "noun").lemma
     seen = seen_with(scorer.store, "noun", lemma.lower())
     taken = list(dict.fromkeys([*_CORE, *_taken(seen, least=4 * _TAKEN)]))
-    verbs = {role: _verbs(scorer, role) for role in taken if role in ROLES}
+    verbs = {role: _verbs(scorer.store, role) for role in taken if role in ROLES}
     seen = seen.with_columns(noun=pl.lit(lemma))
     listed = seen.filter(pl.col("role").is_in(taken), pl.col("verb").str.contains(r"^\p{L}"))
     profile = _profile(scorer, listed, _unseen(seen, "verb", verbs, noun=lemma), taken, top)
@@ -97,13 +97,21 @@ def _taken(seen: pl.DataFrame, least: float = _TAKEN) -> list[str]:
     return shown["role"].to_list() or list(_CORE)
 
 
-def _verbs(scorer: Scorer, role: str) -> pl.Series:
-    def lemmas() -> pl.Series:
-        known = usual_verbs(scorer, [role]).str.replace_all(" ", "_").sort()
-        stored = scorer.store.table("default_verbs").drop_nulls(role).filter(pl.col(role) >= 0)
-        return known.filter(known.is_in(stored["verb"].implode()))
+def _verbs(store: Store, role: str) -> pl.Series:
+    """The common verbs that take a role, and whose slot the model has ready."""
+    stored = store.table("default_verbs").filter(pl.col(role) >= 0)["verb"]
+    return stored.filter(stored.is_in(usual_verbs(store, [role]).implode()))
 
-    return scorer.store.keep(("usual verbs", role), lemmas)
+
+def _nouns(scorer: Scorer, role: str) -> pl.Series:
+    """A scorer's candidates, less those that are mostly a form of another noun, as "men" is."""
+
+    def lemmas() -> pl.Series:
+        readings = scorer.store.scan("readings").filter(pos="NOUN").drop_nulls("likeliest")
+        nouns = scorer.candidates("", role)
+        return nouns.filter(~nouns.is_in(readings.collect()["form"].implode()))
+
+    return scorer.store.keep(("noun lemmas", scorer.name, role), lemmas)
 
 
 def _unseen(

@@ -1,0 +1,153 @@
+"""Journeys through `selpref explore` in a real browser."""
+
+import os
+import re
+import shutil
+import subprocess
+import sys
+
+import polars as pl
+import pytest
+from playwright.sync_api import expect, sync_playwright
+
+BROWSERS = ("chromium", "chromium-browser", "google-chrome")
+DRAFT = """Nr,Type,Stimulus text
+1,plausible,The cook peeled the potato.
+1,implausible,The potato peeled the cook.
+2,plausible,The milk drank the cat.
+2,implausible,The cat drank the milk.
+"""
+DROP = """([name, content]) => {
+    const dataTransfer = new DataTransfer();
+    dataTransfer.items.add(new File([content], name));
+    const event = new DragEvent("drop", {dataTransfer, bubbles: true, cancelable: true});
+    document.querySelector(".drop").dispatchEvent(event);
+}"""
+PATIENCE = 120_000  # ms; the first text may fetch the parser
+
+
+@pytest.fixture(scope="module")
+def browser():
+    path = os.environ.get("SELPREF_BROWSER") or next(
+        filter(None, map(shutil.which, BROWSERS)), None
+    )
+    if path is None:
+        stop = pytest.fail if os.environ.get("SELPREF_REQUIRE_BROWSER") == "1" else pytest.skip
+        stop("there is no Chromium on PATH; install it, or name it in SELPREF_BROWSER")
+    expect.set_options(timeout=PATIENCE)
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=path, args=["--disable-gpu"])
+
+
+@pytest.fixture(scope="module")
+def url(browser):
+    command = [sys.executable, "-m", "selpref", "explore", "--port", "0", "--no-browser"]
+    with subprocess.Popen(command, stderr=subprocess.PIPE, encoding="utf-8") as server:
+        try:
+            said = server.stderr.readline()
+            found = re.search(r"http://127\.0\.0\.1:\d+", said)
+            assert found, said
+            yield found[0]
+        finally:
+            server.terminate()
+
+
+@pytest.fixture
+def page(browser, url):
+    """A page that must ask no other address, run no stray script and break no policy."""
+    page, faults = browser.new_page(base_url=url), []
+    page.set_default_timeout(PATIENCE)
+    page.on("request", lambda sent: sent.url.startswith(url) or faults.append(sent.url))
+    page.on("console", lambda message: faults.append(message.text))
+    page.on("pageerror", lambda error: faults.append(error))
+    page.on("dialog", lambda dialog: (faults.append(dialog.message), dialog.dismiss()))
+    yield page
+    page.close()
+    assert faults == []
+
+
+def tab_to(page, selector):
+    page.wait_for_load_state()
+    for _ in range(100):
+        page.keyboard.press("Tab")
+        if page.evaluate("selector => document.activeElement.matches(selector)", selector):
+            return
+    pytest.fail(f"the keyboard does not reach {selector}")
+
+
+def test_from_a_verb_to_a_triple_to_a_noun_by_keyboard(page):
+    page.goto("/")
+    expect(page.get_by_role("searchbox")).to_be_focused()
+    page.keyboard.type("ate\n")
+    expect(page.locator("h1")).to_have_text("eat verb")
+    tab_to(page, ".patient a.fit")
+    page.keyboard.press("Enter")
+    expect(page.locator("h1")).to_contain_text("as patient of eat")
+    tab_to(page, ".map a.patient")
+    noun = page.locator(":focus text").text_content()
+    page.keyboard.press("Enter")
+    expect(page.locator("h1")).to_have_text(f"{noun} noun")
+    page.reload()
+    expect(page.get_by_role("heading", name="What is done to it")).to_be_visible()
+
+
+def test_drop_a_table_pick_its_columns_and_download_it(page):
+    page.goto("/items")
+    page.evaluate(DROP, ["<script>alert(1)<.csv", DRAFT])
+    for heading, use in {"Nr": "item", "Type": "condition", "Stimulus text": "sentence"}.items():
+        page.get_by_label(f"The column {heading} holds").select_option(use)
+    page.get_by_role("button", name="Score").click()
+    expect(page.locator(".strips circle")).to_have_count(4)
+    expect(page.get_by_role("cell", name="reversed")).to_have_count(1)
+    with page.expect_download() as download:
+        page.get_by_role("link", name="CSV").click()
+    scored = pl.read_csv(download.value.path())
+    assert scored["patient"].to_list() == ["potato", "cook", "cat", "milk"]
+    assert scored["fit"][0] > scored["fit"][1]
+
+
+def test_a_large_file_is_refused_before_it_is_sent(page, tmp_path):
+    (tmp_path / "big.csv").write_bytes(bytes(20_000_001))
+    page.goto("/items")
+    page.locator("#file").set_input_files(tmp_path / "big.csv")
+    page.get_by_role("button", name="Open", exact=True).click()
+    expect(page.get_by_role("alert")).to_contain_text("up to 20 MB")
+
+
+def test_design_items_from_the_form(page):
+    page.goto("/design")
+    page.locator("[name=items]").fill("drink\nwear")
+    page.get_by_label("Sentence template").fill("<b>Sam</b> {verb:past} the {noun}.")
+    page.get_by_role("button", name="Design").click()
+    expect(page.get_by_role("cell", name="<b>Sam</b> wore the")).to_have_count(2)
+
+
+def test_paste_a_text(page):
+    page.goto("/text")
+    page.get_by_label("Text").fill(
+        "The girl washed the pears and ate them.\n<script>alert(1)</script>"
+    )
+    page.get_by_role("button", name="Read").click()
+    expect(page.locator(".reading sub")).to_have_text("= pears")
+    expect(page.locator(".reading")).to_contain_text("<script>alert(1)</script>")
+
+
+@pytest.mark.parametrize(
+    "path",
+    [
+        "/",
+        "/verb?q=cut",
+        "/verb?q=eat&versus=drink",
+        "/noun?q=knife",
+        "/triple?verb=shoot&role=agent&noun=deer",
+        "/items",
+        "/design?items=drink",
+        "/text?text=The cook ate them.",
+    ],
+)
+def test_a_view_fits_a_phone_and_labels_its_fields(page, path):
+    page.set_viewport_size({"width": 360, "height": 700})
+    page.goto(path)
+    assert page.evaluate("document.documentElement.scrollWidth") == 360
+    fields = page.locator("input:not([type=hidden]), select, textarea")
+    assert fields.evaluate_all("all => all.every(f => f.labels.length || f.ariaLabel)")

@@ -1,0 +1,122 @@
+import io
+import zipfile
+
+import polars as pl
+import pytest
+
+from selpref.explorer import plots
+from selpref.tables import read_table, write_table
+
+DRAFT = """item,condition,verb,role,noun
+1,plausible,shoot,patient,deer
+1,implausible,shoot,patient,director
+2,plausible,escape,agent,director
+2,implausible,escape,agent,deer
+"""
+
+
+def downloaded(site, address):
+    return read_table(io.BytesIO(site.client.get(address).data)).table
+
+
+def test_a_draft_is_scored_plotted_and_checked(site, hunt):
+    page = site.get(site.upload(DRAFT))
+    assert len(page.section("Fit by condition", "//circle")) == 4
+    assert "1 of 2 clear" in page.text
+    assert "reversed" in page.section("Contrasts", "//td")
+    xlsx, csv, report = page.all("//a[@download]/@href")
+    expected = hunt.score_table(pl.read_csv(DRAFT.encode()))["fit"].to_list()
+    for address in (xlsx, csv):
+        assert downloaded(site, address)["fit"].cast(float).to_list() == pytest.approx(expected)
+    assert "contrasts.csv" in zipfile.ZipFile(io.BytesIO(site.client.get(report).data)).namelist()
+
+
+def test_the_expected_order_can_be_named(site):
+    page = site.get(site.upload(DRAFT), expect="implausible > plausible")
+    assert page.section("Contrasts", "//tbody/tr[1]/td[1]")[0] == "1"
+
+
+def test_unknown_headings_are_asked_about_and_the_choice_reaches_the_download(site, hunt):
+    address = site.upload("Wort;*;^a$\nshoot;deer;x\n")
+    assert "Say what the columns hold" in site.get(address).text
+    assert "which role" in site.get(address, 400, use=["verb", "noun", ""]).alert
+    page = site.get(address, use=["verb", "noun", ""], role="patient")
+    header, row = site.client.get(page.all("//a[.='CSV']/@href")[0]).text.splitlines()
+    assert header == "Wort;*;^a$;fit;note"
+    fit = float(row.split(";")[3].replace(",", "."))
+    assert fit == pytest.approx(hunt.score("shoot", "patient", "deer"))
+
+
+@pytest.mark.parametrize(
+    ("uses", "conditions"),
+    [(["verb", "patient", "patient"], 2), (["verb", "agent patient", ""], 2)],
+)
+def test_columns_can_be_conditions(site, uses, conditions):
+    page = site.get(site.upload("v,good,bad\nshoot,deer,forest\ntrack,lion,rifle\n"), use=uses)
+    assert len(page.section("Fit by condition", "//*[@class='mean']")) == conditions
+
+
+def test_conditions_are_plotted_even_with_no_items(site):
+    page = site.get(site.upload(DRAFT), use=["", "condition", "verb", "role", "noun"])
+    assert len(page.section("Fit by condition", "//circle")) == 4
+    assert "numbers the items" in page.section("Not checked")[0]
+
+
+def test_a_workbook_is_read(site):
+    write_table(pl.read_csv(DRAFT.encode()), book := io.BytesIO(), format="xlsx")
+    assert "1 of 2 clear" in site.get(site.upload(book.getvalue(), "draft.xlsx")).text
+
+
+def test_another_encoding_is_asked_for(site):
+    address = site.upload("verb,role,noun\nshoot,patient,café\n".encode("cp1252"))
+    assert "name its encoding with “Encoding”" in site.get(address, 400).alert
+    assert "café" in site.get(address, encoding="cp1252").text
+
+
+def test_a_bad_row_is_named(site):
+    address = site.upload(DRAFT + "3,plausible,shoot,hero,deer\n")
+    assert site.get(address, 400).alert.startswith("items.csv, line 6: unknown role 'hero'")
+
+
+@pytest.mark.parametrize("content", [b"", b"\x89PNG\r\n\x00\xff", b"PK\x03\x04cut short"])
+def test_what_is_no_table_gets_a_message(site, content):
+    assert "items.csv" in site.get(site.upload(content), 400).alert
+
+
+def test_no_file_and_a_forgotten_file(site):
+    assert "Choose a file" in site.post("/items", 400).alert
+    first, *_, last = (site.upload(DRAFT) for _ in range(17))
+    assert "send yours again" in site.get(first, 410).alert
+    assert "1 of 2 clear" in site.get(last).text
+
+
+def test_a_design_and_its_downloads_agree(shipped_site):
+    template = "Sam {verb:past} the {noun}."
+    page = shipped_site.get("/design", items="drink, wear\nxyzzy", template=template)
+    assert "xyzzy" in page.section("No item for these")[0]
+    sentences = page.section("2 items", "//td[3]")
+    assert [sentence.split()[1] for sentence in sentences] == ["drank", "drank", "wore", "wore"]
+    study, xlsx, _ = page.all("//a[@download]/@href")
+    assert downloaded(shipped_site, xlsx)["sentence"].to_list() == sentences
+    files = zipfile.ZipFile(io.BytesIO(shipped_site.client.get(study).data))
+    assert pl.read_csv(files.read("list_1.csv"))["sentence"].to_list() == sentences[::3]
+
+
+@pytest.mark.parametrize(
+    ("fields", "reason"),
+    [
+        ({"items": ""}, "at least one verb"),
+        ({"seed": "x"}, "a number"),
+        ({"template": "{"}, "brace"),
+    ],
+)
+def test_a_bad_design_keeps_the_form(site, fields, reason):
+    page = site.get("/design", 400, **{"items": "shoot"} | fields)
+    assert reason in page.alert
+    assert page.all("//textarea[@name='items']") == [fields.get("items", "shoot")]
+
+
+def test_axes_have_round_ticks():
+    assert plots.ticks(1, 7) == [1, 2, 3, 4, 5, 6, 7]
+    assert plots.ticks(-0.03, 0.21) == [-0.05, 0, 0.05, 0.1, 0.15, 0.2, 0.25]
+    assert plots.ticks(2, 2)[0] < 2 < plots.ticks(2, 2)[-1]

@@ -1,0 +1,108 @@
+import pytest
+
+import selpref
+from selpref.scorers import SCORERS
+
+DEER = {"verb": "shoot", "role": "patient", "noun": "deer"}
+
+
+def test_a_verb_profile(site):
+    page = site.get("/search", q="shooting")
+    assert page.all("//h1") == ["shoot verb"]
+    assert page.section("Patient", "/div/div[1]//td[1]") == ["deer", "lion", "hunter"]
+    assert "poacher" in page.section("Patient", "//*[@class='predicted']//td[1]")
+    assert page.section("Bias", "//tr")[0].endswith("57%")  # 20 of 35 have no object
+    assert "animal" in page.section("Class frames")[0]
+    assert page.section("Selectional strength", "//th") == ["agent", "patient"]
+
+
+def test_a_noun_profile(site):
+    page = site.get("/search", q="Lions")
+    assert page.section("What it does", "/div/div[1]//td[1]") == ["escape"]
+    assert page.section("What is done to it", "/div/div[1]//td[1]") == ["track", "shoot"]
+
+
+def test_two_verbs_side_by_side(site):
+    page = site.get("/verb", q="shoot", versus="hire")
+    assert page.section("Agent of hire", "/div/div[1]//td[1]") == ["director"]
+    assert "seldom or never" in page.section("Instrument of hire")[0]
+
+
+def test_every_link_leads_to_a_page(site):
+    starts = [site.get("/"), site.get("/verb", q="give up"), site.get("/triple", **DEER)]
+    links = {link.split("#")[0] for page in starts for link in page.all("//a/@href")} - {""}
+    assert {"/noun?q=hunter", "/verb?q=shoot", "/design"} <= links
+    for link in links:
+        site.get(link)
+
+
+def test_a_misspelt_word_gets_suggestions(site):
+    assert "/noun?q=hunter" in site.get("/search", 404, q="huntar").all("//a/@href")
+    assert "No profile for “hier”" in site.get("/verb", 404, q="shoot", versus="hier").text
+
+
+def test_a_triple_shows_the_librarys_fit_and_folds_the_other_scorers(site, hunt):
+    page = site.get("/triple", **DEER)
+    assert page.all("//*[@id='fit']") == [f"{hunt.score(*DEER.values()):.2f}"]
+    assert "10 times" in page.text
+    assert set(page.all("//svg//a/text")) == {"deer", "lion", "hunter", "poacher", "director"}
+    assert "resnik" not in page.text
+    opened = site.get(page.all("//*[@id='others']/a/@href")[0].split("#")[0])
+    assert opened.all("//*[@id='others']//th[@scope='row']") == list(SCORERS)[1:]
+
+
+def test_a_triple_takes_other_participants(site, hunt):
+    fit = hunt.score(*DEER.values(), given={"agent": "lion"})
+    assert site.get("/triple", **DEER, given_agent="lion").all("//*[@id='fit']") == [f"{fit:.2f}"]
+
+
+@pytest.mark.parametrize(
+    ("change", "status", "reason"),
+    [
+        ({"noun": "unicorn"}, 404, "does not know the noun 'unicorn'"),
+        ({"noun": ""}, 404, "noun is empty"),
+        ({"role": "hero"}, 400, "Unknown role 'hero'"),
+    ],
+)
+def test_a_triple_that_cannot_be_scored_says_why(site, change, status, reason):
+    assert reason in site.get("/triple", status, **DEER | change).alert
+
+
+def test_another_language_says_what_it_lacks(german_site):
+    page = german_site.get("/verb", q="shoot")
+    assert "WordNet, which is English" in page.section("Selectional strength")[0]
+    assert "frames hold words" in page.section("Class frames")[0]
+    assert "with …" in page.section("Other slots")[0]
+    assert "escape" in german_site.get("/noun", q="deer").text
+    assert "which is English" in german_site.get("/triple", **DEER, others=1).text
+    assert "--parser" in german_site.get("/text").alert
+    sentences = german_site.upload("sentence\nDer Jäger schießt.\n")
+    assert "--parser" in german_site.get(sentences, 400).alert
+
+
+def test_an_unparsed_model_says_what_it_lacks(visit, tmp_path):
+    (tmp_path / "corpus.txt").write_text("Hunters shoot deer. Lions eat deer.\n" * 3, "utf-8")
+    site = visit(selpref.build(tmp_path / "corpus.txt", tmp_path / "m", unparsed=True, workers=1))
+    page = site.get("/verb", q="shoot")
+    assert "deer" in page.section("Patient")[0]
+    assert "needs a parsed corpus" in page.section("Bias")[0]
+    assert "has no frames" in page.section("Class frames")[0]
+    assert "eat" in site.get("/noun", q="deer").section("What is done to it")[0]
+    assert site.get("/triple", **DEER).all("//*[@id='fit']")
+
+
+def test_a_text_shows_arguments_and_pronouns(shipped_site):
+    text = "The cook bought some <b>apples</b>.\r\nThe girl washed the pears and ate them."
+    page = shipped_site.post("/text", text=text)
+    rows = [row.split() for row in page.section("Arguments", "//tr")]
+    assert any("washpatientpear" in "".join(row) for row in rows)
+    assert page.section("Pronouns", "//td[2]") == ["pears"]
+    assert page.all("//p[@class='reading']")[0].startswith("The cook bought some <b>apples</b>.")
+
+
+def test_a_long_text_is_kept_out_of_the_address_and_too_long_a_one_is_given_back(shipped_site):
+    text = "Dogs bark. " * 5000
+    assert "kept=" in shipped_site.client.post("/text", data={"text": text}).location
+    page = shipped_site.post("/text", 400, text=text)
+    assert "up to 50,000" in page.alert
+    assert page.all("//textarea") == [text.strip()]
