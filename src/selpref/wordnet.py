@@ -6,6 +6,7 @@ import polars as pl
 
 from selpref.errors import InputError
 from selpref.store import Store
+from selpref.store.lemmas import places_in
 from selpref.store.resources import english_resource
 
 
@@ -52,8 +53,7 @@ class WordNet:
 
     def numbers(self, lemmas: pl.Series) -> pl.Series:
         """Each lemma's place in `nouns`, or null."""
-        kind = self._source.keep("wordnet nouns", lambda: pl.Enum(self.nouns))
-        return lemmas.cast(kind, strict=False).to_physical()
+        return places_in(self.nouns, lemmas)
 
     def synset(self, name: str) -> int:
         """The number of the synset with a name such as `food.n.01`."""

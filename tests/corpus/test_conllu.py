@@ -80,9 +80,9 @@ def test_encodings(read):
 
 def test_blocks_of_any_size_give_the_same_tokens_and_lines(read, monkeypatch):
     text = (TEXT + TEXT.replace("newdoc", "remark")) * 3
-    whole = read(text).drop("sentence")
+    whole = read(text)
     monkeypatch.setattr(conllu, "BLOCK_BYTES", 150)
-    assert read(text).drop("sentence").equals(whole)
+    assert read(text).equals(whole)
     with pytest.raises(InputError, match=f"line {6 * len(LINES) + 1}: "):
         read(text + "junk")
 

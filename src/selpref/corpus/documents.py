@@ -1,4 +1,4 @@
-"""Read plain text, JSON Lines, Parquet and web archives as documents."""
+"""Read plain text, JSON Lines and Parquet as documents."""
 
 import codecs
 import io

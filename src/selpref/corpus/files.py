@@ -59,12 +59,17 @@ class CorpusFile(NamedTuple):
         )
 
 
+def listed_paths(sources: Sources) -> list[Source]:
+    """One path or several, as a list."""
+    return [sources] if isinstance(sources, str | os.PathLike) else list(sources)
+
+
 def find_files(sources: Sources, *, exclude: Collection[Path] = ()) -> list[CorpusFile]:
     """Expand files, folders, patterns and lists (`@FILE`) to files, each once.
 
     Folders are searched to any depth, but for hidden entries and the folders in `exclude`.
     """
-    given = [sources] if isinstance(sources, str | os.PathLike) else list(sources)
+    given = listed_paths(sources)
     if not given:
         raise InputError("no corpus was given; name a file, a folder or a pattern")
     unique: dict[str, CorpusFile] = {}

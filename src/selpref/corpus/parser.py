@@ -14,14 +14,13 @@ from threadpoolctl import ThreadpoolController
 
 from selpref.corpus import labels, penn
 from selpref.corpus.download import NAME, default_pipeline
-from selpref.corpus.words import split_words, tokenise
+from selpref.corpus.words import tokenise
 from selpref.errors import ParserError
 from selpref.schemas import TOKENS
 
 if TYPE_CHECKING:
     from spacy.language import Language
 
-__all__ = ["Parser", "finish", "load_parser", "split_words"]
 
 # The tokens in the parser's own labels: all that must be kept to avoid a second parse.
 RAW = pl.Schema({**TOKENS, "scheme": pl.String()})
@@ -147,6 +146,11 @@ def raw_tokens(
         .select(RAW.names())
         .cast(RAW)
     )
+
+
+def renumbered(tokens: pl.DataFrame) -> pl.DataFrame:
+    """Tokens that were put together from several tables, with their sentences counted from 1."""
+    return tokens.with_columns(sentence=(pl.col("token") == 1).cum_sum().cast(pl.Int64))
 
 
 def finish(raw: pl.DataFrame) -> pl.DataFrame:

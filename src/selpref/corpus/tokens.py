@@ -10,7 +10,7 @@ from selpref.corpus.batches import Batch, Reader
 from selpref.corpus.conllu import Block, read_conllu
 from selpref.corpus.documents import Document, Reading, lines_of
 from selpref.corpus.files import CorpusFile, Sources, find_files
-from selpref.corpus.parser import Parser, default_identity, load_parser
+from selpref.corpus.parser import Parser, default_identity, load_parser, renumbered
 from selpref.errors import InputError
 from selpref.schemas import TOKENS
 
@@ -65,17 +65,21 @@ def read_tokens(
 ) -> Iterator[pl.DataFrame]:
     """Stream a corpus as tokens tables. `-` is standard input.
 
-    Each table has whole sentences of one file; a long document goes on in the next table.
+    Each table has whole sentences of one file. A long file goes on in the next table, and so do
+    its sentences' numbers.
     Offsets count a line end as one character. In markup, they point into the text without it.
     """
     files = find_files(sources)
     language = corpus_language(files, language, parser)
     reader, empty = Reader(Reading(encoding, text_field, input_format)), True
-    for batch in (batch for file in files for batch in reader.batches(file)):
-        tokens = _tokens(batch, reader, language, parser)
-        if tokens.height:
-            empty = False
-            yield tokens
+    for file in files:
+        sentences = 0
+        for batch in reader.batches(file):
+            tokens = _tokens(batch, reader, language, parser)
+            if tokens.height:
+                tokens = tokens.with_columns(pl.col("sentence") + sentences)
+                sentences, empty = tokens["sentence"][-1], False
+                yield tokens
     if empty:
         raise no_text(files, reader)
 
@@ -105,5 +109,4 @@ def text_tokens(texts: str | Sequence[str], parser: str | Path | None = None) ->
     documents = (Document(str(number), lines_of(text)) for number, text in enumerate(strings, 1))
     batches = Reader(Reading()).cut(documents, "the text")
     tables = [load_parser(parser).parse(batch.table()) for batch in batches]
-    tokens = pl.concat([TOKENS.to_frame(), *tables], rechunk=True)
-    return tokens.with_columns(sentence=(pl.col("token") == 1).cum_sum().cast(pl.Int64))
+    return renumbered(pl.concat([TOKENS.to_frame(), *tables], rechunk=True))

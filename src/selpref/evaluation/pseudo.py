@@ -43,10 +43,9 @@ def pseudo_disambiguate(
 
     bootstrap = Bootstrap(resamples, seed, compare)
     opened = {spec: open_scorer(store, spec) for spec in listed(scorers) or ["default"]}
-    sources = [held_out] if isinstance(held_out, str | os.PathLike) else held_out
     arguments = (
         extract_arguments(tokens, store.language)
-        for tokens in read_tokens(sources, language=store.language, **reading)
+        for tokens in read_tokens(held_out, language=store.language, **reading)
     )
     items = pseudo_items(store, arguments, roles=roles, sample=sample, seed=seed)
     queries = pl.concat([items.select(_KEY), items.select("verb", "role", noun="confounder")])

@@ -10,7 +10,7 @@ from itertools import pairwise
 
 import polars as pl
 
-from selpref.corpus.parser import Parser, finish
+from selpref.corpus.parser import Parser, finish, renumbered
 from selpref.items.faults import count_faults
 from selpref.items.words import Word, describe_words
 from selpref.schemas import PASSAGES
@@ -90,7 +90,7 @@ def _fewest_faults(first: pl.DataFrame, variants: pl.DataFrame) -> pl.DataFrame:
     parses = pl.concat([first.with_columns(document="-" + pl.col("document")), variants])
     best = pl.col("document").gather(pl.col("faults").arg_min()).first().over("item")
     kept = parses.filter(pl.col("document") == best).sort("item", maintain_order=True)
-    return kept.with_columns(sentence=(pl.col("token") == 1).cum_sum().cast(pl.Int64))
+    return renumbered(kept)
 
 
 def _variants(words: list[Word]) -> Iterator[str]:

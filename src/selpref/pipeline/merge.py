@@ -1,10 +1,10 @@
 """Add models together."""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from typing import Any
 
-from selpref.corpus.files import Source
+from selpref.corpus.files import Source, Sources, listed_paths
 from selpref.errors import InputError, ModelError
 from selpref.pipeline.build import disk_errors
 from selpref.pipeline.summary import listed_sources
@@ -15,11 +15,9 @@ from selpref.store.folder import Store
 from selpref.store.writer import writing
 
 
-def merge_models(
-    models: Iterable[Source], output: Source, *, replace: bool = False
-) -> dict[str, Any]:
+def merge_models(models: Sources, output: Source, *, replace: bool = False) -> dict[str, Any]:
     """Write the model that the corpora of some models would give together; return its manifest."""
-    stores = [Store(model) for model in ([models] if isinstance(models, str) else models)]
+    stores = [Store(model) for model in listed_paths(models)]
     _check(stores)
     totals: Counter[str] = Counter()
     for store in stores:

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import polars as pl
 
-from selpref.corpus.parser import RAW, Parser
+from selpref.corpus.parser import RAW, Parser, renumbered
 from selpref.errors import InputError, SelprefError
 from selpref.pipeline.shards import Shard, digest
 
@@ -47,8 +47,7 @@ def parse_shard(shard: Shard, parser: Parser, reject: Reject) -> pl.DataFrame:
         return parser.parse_files(tables) if shard.packed else parser.parse_raw(*tables)
 
     parts = _parts([text.table() for text in shard.texts], parse, reject)
-    raw = pl.concat([RAW.to_frame(), *parts], rechunk=True)
-    return raw.with_columns(sentence=(pl.col("token") == 1).cum_sum().cast(pl.Int64))
+    return renumbered(pl.concat([RAW.to_frame(), *parts], rechunk=True))
 
 
 def _parts(

@@ -13,7 +13,8 @@ import polars as pl
 from selpref.corpus.batches import Text
 from selpref.corpus.conllu import read_conllu
 from selpref.corpus.multiwords import join_multiwords
-from selpref.corpus.parser import finish, load_parser, split_words
+from selpref.corpus.parser import finish, load_parser
+from selpref.corpus.words import split_words
 from selpref.errors import InputError, SelprefError
 from selpref.pipeline.counts import count_tokens
 from selpref.pipeline.parses import keep, kept_file, parse_shard, read_kept

@@ -7,6 +7,7 @@ import polars as pl
 from numpy.typing import NDArray
 
 from selpref.store import Store
+from selpref.store.lemmas import places_in
 from selpref.store.writer import Draft
 
 _CONTEXT_WORDS = 1000
@@ -86,9 +87,7 @@ class Space:
 
     def rows(self, words: pl.Series) -> pl.Series:
         """The row of each word, null if it has no vector."""
-        places = self.words.search_sorted(words)
-        found = self.words.extend_constant(None, 1).gather(places) == words
-        return pl.select(pl.when(found).then(places)).to_series()
+        return places_in(self.words, words)
 
     def cells(self, rows: NDArray[Any]) -> tuple[NDArray[Any], NDArray[Any], NDArray[Any]]:
         """The non-zero cells of some rows: each one's place in `rows`, dimension and value."""
