@@ -88,3 +88,29 @@ def test_scoring_imports_no_heavy_library():
         "print(*{'spacy', 'scipy', 'pandas', 'torch'} & set(sys.modules))"
     )
     assert subprocess.check_output([sys.executable, "-c", script], text=True).split() == []
+
+
+@pytest.mark.parametrize("missing", ["NA", " NA ", "#N/A"])
+@pytest.mark.parametrize("column", ["verb", "role", "noun", "given_agent"])
+def test_rs_missing_value_scores_as_an_empty_cell(english, column, missing):
+    row = {"verb": "eat", "role": "patient", "noun": "bread", "given_agent": "boy"}
+    scored = english.score_table(pl.DataFrame([row | {column: missing}, row | {column: None}]))
+    assert scored[column][0] == missing
+    assert scored["fit", "note"].row(0) == scored["fit", "note"].row(1)
+
+
+def test_a_role_is_given_once(hunt):
+    with pytest.raises(selpref.InputError, match="the agent is given twice"):
+        hunt.score("shoot", "patient", "deer", given={"agent": "hunter", "subject": "lion"})
+    table = {"verb": ["shoot"], "noun": "deer", "given_agent": "hunter", "given_subj": "lion"}
+    with pytest.raises(selpref.InputError, match="'given_agent' and 'given_subj' both give"):
+        hunt.score_table(table, role="patient")
+
+
+def test_rescoring_keeps_a_pandas_index_and_types(hunt):
+    table = pd.DataFrame({"sentence": "The lion shot the deer.", "list": 1}, index=["x", "y"])
+    scored = hunt.score_sentences(table.astype({"list": "category"}))
+    scored.loc["y", "agent"] = "hunter"
+    again = hunt.rescore(scored)
+    pd.testing.assert_frame_equal(again[["list", "agent"]], scored[["list", "agent"]])
+    assert again.loc["x", "fit"] == scored.loc["y", "fit"] < again.loc["y", "fit"]

@@ -1,6 +1,7 @@
 import io
 
 import polars as pl
+import pytest
 
 CONLLU = """\
 # sent_id = s9
@@ -17,3 +18,18 @@ def test_arguments_get_their_features(run, hunt, tmp_path):
     table = pl.read_csv(io.StringIO(result.out))
     assert table["sentence", "head", "count"].rows() == [("s9", "hunter", 8), ("s9", "deer", 10)]
     assert not table["fit"].has_nulls()
+
+
+@pytest.mark.parametrize("command", ["extract", "pseudo-disambiguate"])
+@pytest.mark.parametrize(
+    ("source", "output"), [("*.txt", "in.txt"), ("@files", "in.txt"), ("@files", "files")]
+)
+def test_a_file_behind_a_pattern_or_list_is_not_replaced(
+    run, tmp_path, monkeypatch, command, source, output
+):
+    monkeypatch.chdir(tmp_path)
+    contents = {"in.txt": CONLLU, "files": "in.txt\n"}
+    for name, text in contents.items():
+        (tmp_path / name).write_text(text, "utf-8")
+    assert "is an input of this command" in run(command, source, "-o", output).err
+    assert (tmp_path / output).read_text("utf-8") == contents[output]

@@ -7,6 +7,7 @@ from polars.testing import assert_frame_equal
 
 from selpref.errors import InputError
 from selpref.lexicon.fillers import type_frames
+from selpref.lexicon.frames import PrunedWarning
 from selpref.pipeline.counts import count_tokens
 from selpref.schemas import FRAME_SLOTS
 
@@ -113,7 +114,9 @@ def test_pruning_keeps_every_count(farm, pruned):
 
 def test_a_users_types_on_a_pruned_model(pruned, file, run):
     own = file("a.toml", '[types.entity]\nfare = ["food.n.01", "food.n.02"]')
-    frames = pruned.frames("eat", types=pruned.types(types=own), slots=["obj"])
+    with pytest.warns(PrunedWarning, match="mapped to yours") as caught:
+        frames = pruned.frames("eat", types=pruned.types(types=own), slots=["obj"])
+    assert [warning.filename for warning in caught] == [__file__]
     assert frames.select("obj", "count").row(0) == ("fare", 21)
     assert "rare frames" in run("frames", "eat", "--types", own, "--model", pruned.store.path).err
 
@@ -136,6 +139,12 @@ def test_an_input_is_not_overwritten(farm, run, file):
     result = run("frames", "drink", "--lexicon", entries, "-o", entries, "--model", farm.store.path)
     assert result.status == 1
     assert entries.read_text("utf-8") == "word,type\nglorp,liquid\n"
+    options = "--lexicon", entries, "-o", entries, "--model", farm.store.path, "--overwrite"
+    assert run("frames", "drink", *options).status == 0
+
+
+def test_one_super_type_needs_no_list(farm):
+    assert farm.types(super_types="food").hierarchy.supers == ["food"]
 
 
 @pytest.mark.parametrize(

@@ -6,6 +6,7 @@ from pathlib import Path
 import polars as pl
 import pytest
 
+import selpref
 from selpref.corpus import parser
 from selpref.errors import InputError, ModelError
 from selpref.pipeline import build, build_model, merge_models, summary, sums, work
@@ -48,6 +49,9 @@ def test_multiwords_count_whole_and_must_agree_in_a_merge(tmp_path):
     (tmp_path / "terms.csv").write_text("word\nHot dog\n", "utf-8")
     build_model(tmp_path / "a.txt", tmp_path / "a", multiwords=tmp_path / "terms.csv")
     assert Store(tmp_path / "a").table("triples").filter(slot="obj")["head"].item() == "hot_dog"
+    model = selpref.load(tmp_path / "a")
+    assert model.explain("ate", "patient", "two hot dogs")["count"].item() == 1
+    assert model.frames("eat", word_based=True)["obj"].item() == "hot_dog"
     build_model(tmp_path / "a.txt", tmp_path / "b")
     with pytest.raises(ModelError, match="different --multiwords"):
         merge_models([tmp_path / "a", tmp_path / "b"], tmp_path / "m")

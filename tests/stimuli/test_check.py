@@ -1,3 +1,6 @@
+import unicodedata
+from functools import partial
+
 import polars as pl
 import pytest
 
@@ -113,3 +116,24 @@ def test_a_swapped_noun_is_replaced_in_both_rows(scorer):
     draft |= {"a": ["girl", "boy"], "p": ["boy", "girl"]}
     options = {"roles": {"agent": "a", "patient": "p"}, "match": {"frequency": 2, "length": 5}}
     assert set(check(scorer, draft, **options).suggestions["condition"]) == {"both"}
+
+
+def test_unicode_forms_make_no_difference(scorer):
+    def draft(odd):
+        return {
+            "item": [1, 1, 2, 2],
+            odd("État"): ["naïve", "rusé", odd("naïve"), odd("rusé")],
+            "verb": "visit",
+            "noun": [odd("café"), "spoon", "museum", "fork"],
+        }
+
+    def checked(odd, typed):
+        options = {"condition": typed("État"), "expect": typed("naïve>rusé"), "suggestions": 0}
+        return check(scorer, draft(odd), role="patient", **options)
+
+    decomposed = partial(unicodedata.normalize, "NFD")
+    clean = checked(str, str)
+    assert clean.conditions["condition", "n"].rows() == [("naïve", 2), ("rusé", 2)]
+    for found in (checked(decomposed, str), checked(str, decomposed)):
+        assert found.rows.equals(clean.rows)
+        assert found.contrasts.equals(clean.contrasts)

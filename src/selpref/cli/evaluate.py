@@ -8,8 +8,9 @@ import typer
 
 from selpref import evaluation
 from selpref.api import load
-from selpref.cli import options
-from selpref.cli.output import check_output, show
+from selpref.cli import corpus_options, options
+from selpref.cli.output import check_output, corpus_inputs, show
+from selpref.cli.shapes import Names
 from selpref.evaluation.measures import Bootstrap
 from selpref.evaluation.plots import plot_format
 from selpref.evaluation.predictions import listed
@@ -21,7 +22,6 @@ def _column(name: str, help: str) -> Any:
     return typer.Option(name, metavar="COLUMN", help=help, rich_help_panel="Pairs and raters")
 
 
-Names = list[str] | None
 Scorers = Annotated[
     Names, typer.Option("--scorer", metavar="NAME", help="A method to evaluate. Repeatable.")
 ]
@@ -153,17 +153,15 @@ def pseudo_disambiguate(
     format: options.Format = None,
     output: options.Output = None,
     overwrite: options.Overwrite = False,
-    parser: Annotated[
-        str | None, typer.Option(metavar="NAME", help="A spaCy pipeline, or its folder.")
-    ] = None,
-    encoding: Annotated[str | None, typer.Option(metavar="NAME", help="If not UTF-8.")] = None,
-    text_field: Annotated[str, typer.Option(metavar="NAME", help="In JSON Lines.")] = "text",
-    input_format: Annotated[
-        str | None, typer.Option(metavar="NAME", help="If the files' suffixes do not say.")
-    ] = None,
+    parser: corpus_options.Parser = None,
+    encoding: corpus_options.Encoding = None,
+    text_field: corpus_options.TextField = "text",
+    input_format: corpus_options.InputFormat = None,
 ) -> None:
     """Evaluate with no ratings: can a scorer tell a held-out text's nouns from confounders?"""
-    check_output(format, output, inputs=text, overwrite=overwrite)
+    from selpref.corpus.files import find_files
+
+    check_output(format, output, inputs=corpus_inputs(text, find_files(text)), overwrite=overwrite)
     results = evaluation.pseudo_disambiguate(
         load(model).store,
         text,

@@ -1,6 +1,7 @@
 """`selpref frames`: the slot frames of some words, or the whole lexicon."""
 
 import sys
+import warnings
 from enum import StrEnum
 from pathlib import Path
 from typing import Annotated, Any
@@ -12,7 +13,7 @@ from selpref.cli import options
 from selpref.cli.output import check_output, show
 from selpref.errors import InputError
 from selpref.lexicon import open_types
-from selpref.lexicon.frames import caveats, list_frames
+from selpref.lexicon.frames import PrunedWarning, caveats, list_frames
 from selpref.lexicon.notation import lexicon_text
 from selpref.tables import write_file
 
@@ -57,27 +58,28 @@ def frames(
         typer.Option(case_sensitive=False, help="paper is Bernth & McCord's notation."),
     ] = None,
     output: options.Output = None,
+    overwrite: options.Overwrite = False,
 ) -> None:
     """List a word's slot frames: the types of things that it takes together, and how often."""
     if bool(words) == everything:
         raise InputError("name a word, as in `selpref frames eat`, or else give --all")
-    inputs = [types, lexicon]
-    check_output(format, output, inputs=inputs)
+    check_output(format, output, inputs=[types, lexicon], overwrite=overwrite)
     supers = None if super_types is None else [t for t in _split(super_types) if t != "none"]
     opened = open_types(
         load(model).store, types=types, lexicon=lexicon, super_types=supers, encoding=encoding
     )
     on_terminal = format is None and output is None and sys.stdout.isatty()
-    table = list_frames(
-        opened,
-        words or None,
-        pos=pos,
-        word_based=word_based,
-        slots=_split(slots or ""),
-        filled=_split(filled),
-        min_count=min_count,
-        top=_TERMINAL_FRAMES if top is None and on_terminal else top,
-    )
+    with warnings.catch_warnings(action="ignore", category=PrunedWarning):  # it is a caveat too
+        table = list_frames(
+            opened,
+            words or None,
+            pos=pos,
+            word_based=word_based,
+            slots=_split(slots or ""),
+            filled=_split(filled),
+            min_count=min_count,
+            top=_TERMINAL_FRAMES if top is None and on_terminal else top,
+        )
     for caveat in caveats(opened, word_based=word_based):
         print(caveat, file=sys.stderr)
     if table.is_empty():
@@ -93,7 +95,7 @@ def frames(
         several = ["verb", "pos"] if table.select("verb", "pos").n_unique() > 1 else []
         typical = [] if table["fillers"].is_null().all() else ["fillers"]
         table = table.select(*several, "frame", "count", "share", *typical)
-    show(table, format, output, inputs=inputs)
+    show(table, format, output)
 
 
 def _split(names: str) -> list[str]:

@@ -9,13 +9,16 @@ from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
-from typing import TextIO
+from typing import TYPE_CHECKING, TextIO
 
 import polars as pl
 
 from selpref.errors import InputError
 from selpref.tables import Dialect, Sheet, format_of, write_file, write_table
 from selpref.tables.display import flatten, rounded_rows
+
+if TYPE_CHECKING:
+    from selpref.corpus.files import CorpusFile
 
 Inputs = Iterable[str | os.PathLike[str] | None]
 
@@ -43,6 +46,11 @@ def check_output(
         )
     if format is None:
         format_of(output)
+
+
+def corpus_inputs(typed: Iterable[str], found: Iterable["CorpusFile"]) -> list[str]:
+    """A corpus's sources, and the files that its patterns and lists stand for."""
+    return [*(source.removeprefix("@") for source in typed), *(file.path for file in found)]
 
 
 def _holds(source: str | os.PathLike[str], path: Path) -> bool:

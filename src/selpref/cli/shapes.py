@@ -9,6 +9,7 @@ import typer
 
 from selpref.cli import options
 from selpref.errors import InputError
+from selpref.tables.columns import MissingColumnError
 
 Names = list[str] | None
 
@@ -61,8 +62,8 @@ class Shape:
         """A table that lacks the columns of triples may well have another shape."""
         try:
             yield
-        except InputError as error:
-            if self.kind != "triples" or not str(error).startswith("there is no column"):
+        except MissingColumnError as error:
+            if self.kind != "triples":
                 raise
             raise InputError(
                 f"{error}. For sentences, give --sentence COLUMN; for a column a role, give "

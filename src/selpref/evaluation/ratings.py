@@ -121,7 +121,7 @@ def _typical(table: pl.DataFrame, spec: str | None) -> pl.Series | None:
         return None
     cells = plain(table[column])
     if winner:
-        wins = cells == winner.strip().lower()
+        wins = cells == plain(pl.Series([winner])).fill_null("").item()
         if not wins.any():
             raise InputError(f"no row has {winner!r} in the column {column!r}")
         return wins.cast(pl.Float64)
@@ -169,7 +169,7 @@ def _pairs(
 
 def plain(column: pl.Series) -> pl.Series:
     """Cells as they are compared: as text, with no padding or capitals, and null if empty."""
-    text = column.alias("cell").cast(pl.String)
+    text = column.alias("cell").cast(pl.String).str.normalize("NFC")
     return text.str.strip_chars().str.to_lowercase().replace("", None)
 
 

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 import polars as pl
 
+from selpref.store.lookup import EMPTY_CELLS
 from selpref.tables import find_column
 
 Columns = str | Sequence[str]
@@ -20,6 +21,14 @@ def headings(table: pl.DataFrame, names: Columns, option: str | None) -> list[st
 
 
 def cells(table: pl.DataFrame, heading: str) -> pl.Series:
-    """A column as trimmed text, under a name that is no selector. R's `NA` is an empty cell."""
-    text = table[heading].alias("cell").cast(pl.String).str.strip_chars()
-    return text.replace(["", "NA", "#N/A"], None)
+    """One of a table's columns, `trimmed`."""
+    return trimmed(table[heading])
+
+
+def trimmed(column: pl.Series) -> pl.Series:
+    """Text with no padding and with composed accents, under a name that is no selector.
+
+    R's `NA` is an empty cell.
+    """
+    text = column.alias("cell").cast(pl.String).str.strip_chars()
+    return text.str.normalize("NFC").replace(EMPTY_CELLS, None)

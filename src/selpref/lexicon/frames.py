@@ -1,5 +1,6 @@
 """Whole slot frames, with their counts and maximum-likelihood preferences."""
 
+import warnings
 from collections.abc import Iterator, Sequence
 from difflib import get_close_matches
 
@@ -30,10 +31,16 @@ FRAMES = pl.Schema(
 
 _POS = {"verb": "VERB", "noun": "NOUN", "adjective": "ADJ", "adj": "ADJ"}
 _ROLE_SLOTS = {"agent": "subj", "patient": "obj", "recipient": "iobj"}
+_PRUNED = "This model keeps only the types of the words in rare frames"
+_MAPPED = f"{_PRUNED}; those are mapped to yours."
 _TYPICAL = 3
 _BORROWED = 300  # of a slot's commonest words, to stand in for pruned ones
 _VERB_BIAS = 30  # "hand" is listed as a verb, and "cup" as a noun
 _BATCH = 150_000  # rows of counts that are typed at a time
+
+
+class PrunedWarning(UserWarning):
+    """A user's own types cannot reach the words that a pruned model has dropped."""
 
 
 def list_frames(
@@ -57,6 +64,8 @@ def list_frames(
         raise InputError(f"{'min_count' if min_count < 1 else 'top'} must be 1 or more")
     shown, needed = _slots(slots or FRAME_SLOTS), _slots(filled)
     word_based = word_based or not types.has_classes
+    if not word_based and _mapped(types):
+        warnings.warn(_MAPPED, PrunedWarning, stacklevel=3)  # the caller of `Model.frames`
     parts = [FRAMES.to_frame()]
     for tag, verbs in _predicates(types.store, words, pos):
         for counts in frame_counts(types.store, verbs, tag, _slots([*shown, *needed])):
@@ -77,17 +86,21 @@ def caveats(types: Types, *, word_based: bool = False) -> Iterator[str]:
     store = types.store
     if not types.has_classes and not word_based:
         yield f"There are no types for the language {store.language!r}, so frames hold words."
-    if is_pruned(types) and (word_based or types.hierarchy != open_types(store).hierarchy):
-        yield (
-            "This model keeps only the types of the words in rare frames; "
-            + ("they show as <type>." if word_based else "those are mapped to yours.")
-        )
+    if word_based and is_pruned(types):
+        yield f"{_PRUNED}; they show as <type>."
+    elif _mapped(types):
+        yield _MAPPED
     phrases = sorted({word for word, _ in types.hierarchy.entries if "_" in word})
     if phrases and not word_based and not store.manifest["settings"].get("multiwords"):
         yield (
             f"Multiwords such as {phrases[0].replace('_', ' ')!r} were counted by their head word; "
             "to count them whole, build a model with --multiwords."
         )
+
+
+def _mapped(types: Types) -> bool:
+    """Whether the types that a pruned model stores must stand in for a user's own."""
+    return is_pruned(types) and types.hierarchy != open_types(types.store).hierarchy
 
 
 def scan_frames(store: Store) -> pl.LazyFrame:

@@ -196,7 +196,7 @@ def open_types(
     *,
     types: StrPath | None = None,
     lexicon: StrPath | None = None,
-    super_types: Sequence[str] | None = None,
+    super_types: str | Sequence[str] | None = None,
     encoding: str = "utf-8",
 ) -> Types:
     """The types for a model: the English ones for an English model, and none for another.
@@ -221,7 +221,8 @@ def open_types(
     if lexicon is not None:
         hierarchy.read_entries(lexicon, encoding)
     if super_types is not None:
-        hierarchy.supers = [hierarchy.named(name) for name in super_types]
+        supers = [super_types] if isinstance(super_types, str) else super_types
+        hierarchy.supers = [hierarchy.named(name) for name in supers]
     return Types(store, hierarchy)
 
 

@@ -7,7 +7,7 @@ import polars as pl
 
 from selpref.errors import InputError, RowError
 from selpref.scorers.roles import canonical_role
-from selpref.store.lookup import Vocabulary
+from selpref.store.lookup import EMPTY_CELLS, Vocabulary
 
 GIVEN = "given_"
 _ALIASES = {
@@ -27,7 +27,7 @@ def query_columns(
 
     `columns` names the user's column for any of those. `role` and `given` hold for every row.
     """
-    from selpref.tables import find_column
+    from selpref.tables.columns import find_column, fold
 
     named = dict(columns or {})
     picked = {}
@@ -39,9 +39,13 @@ def query_columns(
         else:
             picked[name] = table[find_column(table, name, aliases=aliases)]
     for column in table:
-        if (name := column.name.strip().lower().replace(" ", "_")).startswith(GIVEN):
-            with suppress(InputError):  # a participant's given_name is no role
-                picked[GIVEN + canonical_role(name.removeprefix(GIVEN))] = column
+        if name := _given_name(fold(column.name)):
+            if name in picked and not column.equals(picked[name]):
+                raise InputError(
+                    f"the columns {picked[name].name.strip()!r} and {column.name.strip()!r} both "
+                    f"give the {name.removeprefix(GIVEN)}; rename one"
+                )
+            picked[name] = column
     for name in named.keys() - _ALIASES.keys():
         picked[GIVEN + canonical_role(name.removeprefix(GIVEN))] = table[
             find_column(table, named[name])
@@ -49,12 +53,22 @@ def query_columns(
     return pl.DataFrame(picked).cast(pl.String).with_columns(given_columns(given))
 
 
+def _given_name(heading: str) -> str | None:
+    """`given_agent` for `given_subj`, and None for a heading that gives no role."""
+    with suppress(InputError):  # a participant's given_name is no role
+        if heading.startswith(GIVEN):
+            return GIVEN + canonical_role(heading.removeprefix(GIVEN))
+    return None
+
+
 def given_columns(given: Mapping[str, str] | None) -> list[pl.Expr]:
     """The `given_<role>` columns for nouns that hold in every row."""
-    return [
-        pl.lit(noun, pl.String).alias(GIVEN + canonical_role(role))
-        for role, noun in (given or {}).items()
-    ]
+    nouns: dict[str, str] = {}
+    for typed, noun in (given or {}).items():
+        if (role := canonical_role(typed)) in nouns:
+            raise InputError(f"the {role} is given twice; give one noun for each role")
+        nouns[role] = noun
+    return [pl.lit(noun, pl.String).alias(GIVEN + role) for role, noun in nouns.items()]
 
 
 def read_queries(
@@ -107,7 +121,7 @@ def _roles(typed: pl.Series, read_role: Callable[[str], str]) -> pl.Series:
     roles = []
     for cell in distinct.to_list():
         try:
-            roles.append(read_role(cell) if cell.strip() else None)
+            roles.append(read_role(cell) if cell.strip() not in EMPTY_CELLS else None)
         except InputError as error:
             raise RowError(typed.index_of(cell) or 0, str(error)) from None
     return pl.Series(roles, dtype=pl.String).gather(typed.cast(pl.Enum(distinct)).to_physical())

@@ -1,6 +1,7 @@
 """Check a draft: do its conditions differ in plausibility, and in nothing else?"""
 
 import re
+import unicodedata
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from itertools import combinations, pairwise, product
@@ -181,7 +182,7 @@ def _parts(name: str) -> set[str]:
 def _claimed(claim: str, conditions: list[str]) -> list[tuple[str, str]]:
     known = {name.lower(): name for name in conditions}
     steps = []
-    for step in claim.lower().split(">"):
+    for step in unicodedata.normalize("NFKC", claim).lower().split(">"):
         names = [step] if step.strip() in known else step.split(",")
         steps.append([known.get(name.strip(), "") for name in names])
     if len(steps) < 2 or not all(map(all, steps)):

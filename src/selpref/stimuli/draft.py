@@ -49,7 +49,8 @@ def from_triples(
     role: str | None,
     given: Mapping[str, str] | None,
 ) -> Reading:
-    typed = query_columns(table, columns, role, given)
+    picked = query_columns(table, columns, role, given)
+    typed = pl.DataFrame({name: cells(picked, name) for name in picked.columns})
     roles = read_queries(typed, scorer.vocabulary, scorer.read_role, given=False)["role"]
     others = typed.select(pl.selectors.starts_with(GIVEN))
     nouns = {column.name.removeprefix(GIVEN): column for column in others}

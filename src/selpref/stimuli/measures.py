@@ -7,6 +7,7 @@ from typing import Any
 import polars as pl
 
 from selpref.errors import InputError
+from selpref.items.columns import cells
 from selpref.scorers.roles import ROLES
 from selpref.stimuli.english import inflect
 from selpref.store import Store
@@ -88,7 +89,7 @@ class Measures:
 def word_column(table: pl.DataFrame) -> pl.Series:
     """A table's words, trimmed: the column that is named so, or else the first."""
     name = find_column(table, "word", aliases=WORD_HEADINGS, required=False) or table.columns[0]
-    return table[name].alias("word").cast(pl.String).str.strip_chars()
+    return cells(table, name).alias("word")
 
 
 def read_norms(
@@ -100,10 +101,9 @@ def read_norms(
     """
     columns = {"word": word_column(table).str.to_lowercase()}
     for name in names:
-        heading = find_column(table, name, required=name not in TOLERANCES, option="--match")
+        heading = find_column(table, name, required=fold(name) not in TOLERANCES, option="--match")
         if heading is not None:
-            text = table[heading].alias("cell").cast(pl.String).str.strip_chars()
-            text = text.replace(["", "NA", "#N/A"], None)
+            text = cells(table, heading)
             numeric = 2 * text.str.contains(r"^[-+−]?[.,]?\d").sum() >= text.count()
             columns[name] = (
                 numbers(table[heading], decimal_comma=decimal_comma) if numeric else text

@@ -40,11 +40,11 @@ class _Result:
         if earlier and not overwrite:
             raise InputError(f"{earlier[0]} exists; name another folder, or give --overwrite")
         path.mkdir(parents=True, exist_ok=True)
-        for file in earlier:
-            if file.stem not in tables:  # a list of an earlier design must not pass for ours
-                file.unlink()
         for name, table in tables.items():
             write_table(table, path / f"{name}.csv")
+        for file in earlier:
+            if file.stem.lower() not in tables:  # an earlier design's list must not pass for ours
+                file.unlink()
 
     def _owns(self, stem: str) -> bool:
         return stem in self.tables()

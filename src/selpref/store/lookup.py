@@ -12,6 +12,7 @@ import polars as pl
 from selpref.language import word_lists
 from selpref.store.folder import Store
 
+EMPTY_CELLS = ("", "NA", "#N/A")  # as R and spreadsheets write them; "null" and "nan" are nouns
 _FAMILIAR = 10_000  # nouns
 _COMPOUND = 20  # occurrences that make "teapot" the reading of "tea pot"
 _SEARCHES = 100  # look-ups after which a dictionary pays
@@ -151,6 +152,8 @@ def _read(typed: pl.Series, read: Callable[[str], tuple[str, str | None]]) -> pl
 
 
 def _tidy(cell: str) -> str:
+    if cell.strip() in EMPTY_CELLS:
+        return ""
     if cell.isascii() and cell.isalpha():
         return cell.lower()
     text = unicodedata.normalize("NFC", cell).lower().replace("’", "'").replace("_", " ")

@@ -4,6 +4,7 @@ A heading may look like a Polars selector (`*`, `^a$`), so columns are handled a
 renamed before any work on them: a Series's own methods select it by name too.
 """
 
+import unicodedata
 from collections.abc import Sequence
 from typing import Literal, overload
 
@@ -14,9 +15,13 @@ from selpref.errors import InputError, RowError
 _MISSING = ["", "na", "n/a", "#n/a", "nan", "null"]
 
 
+class MissingColumnError(InputError):
+    """A table lacks a column that is needed."""
+
+
 def fold(heading: str) -> str:
     """A heading without its case and spacing: " Given Agent" → "given_agent"."""
-    return "_".join(heading.casefold().split())
+    return "_".join(unicodedata.normalize("NFC", heading).casefold().split())
 
 
 @overload
@@ -62,7 +67,7 @@ def find_column(
         option = f"--{name}-column" + (", give every row one role with --role," * (name == "role"))
     there = ", ".join(repr(column.strip()[:40]) for column in table.columns[:30])
     remedy = f"Name the right one with {option}" if option else "Name one of these"
-    raise InputError(
+    raise MissingColumnError(
         f"there is no column {name!r}; the columns are {there}. {remedy} "
         "or, if the file has no header, give its columns' names with --header"
     )

@@ -31,19 +31,28 @@ def to_polars(table: Any) -> pl.DataFrame:
 
 
 def like(result: pl.DataFrame, original: Any) -> Any:
-    """`result` as pandas if `original` was. With the same rows, it keeps index and types."""
+    """`result` as pandas if `original` was.
+
+    If it extends the original, the index stays, and so do the types of unchanged columns.
+    """
     if not _is_pandas(original):
         return result
     import pandas
 
     own = to_polars(original)
-    kept = own.width > 0 and result[:, : own.width].equals(own)
+    kept = result.height == own.height and result.columns[: own.width] == own.columns
     frame = original.copy() if kept else pandas.DataFrame(index=range(result.height))
-    for column in result.get_columns()[own.width if kept else 0 :]:
-        plain = column.dtype.is_numeric() or column.dtype in (pl.String, pl.Boolean)
-        values = column.to_numpy(writable=True) if plain else column.to_list()
-        frame[column.name] = values
+    for place, column in enumerate(result):
+        if not kept or place >= own.width:
+            frame[column.name] = _values(column)
+        elif not column.equals(own.to_series(place)):
+            frame.isetitem(place, _values(column))
     return frame
+
+
+def _values(column: pl.Series) -> Any:
+    plain = column.dtype.is_numeric() or column.dtype in (pl.String, pl.Boolean)
+    return column.to_numpy(writable=True) if plain else column.to_list()
 
 
 def _is_pandas(table: object) -> bool:
