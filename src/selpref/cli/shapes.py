@@ -107,7 +107,7 @@ def shape_of(typed: Mapping[str, Any]) -> Shape:
     if any(among(*_WIDE).values()) or conditions or len(every_role) > 1:
         refuse("a column for each role or condition", among(*_ONLY_TRIPLES))
         named = _role_columns(among(*_ROLES), every_role, noun_column, typed["preposition"])
-        arguments = {"roles": named, "verb": verbs, "preposition": typed["preposition"]}
+        arguments = {"roles": named, "verb": verbs, "preposition": typed["preposition"] or None}
         return Shape("wide", arguments, [*verbs, *(n for names in named.values() for n in names)])
     columns = options.named_columns(
         verb=verb, role=typed["role_column"], noun=noun_column[0] if noun_column else None
