@@ -114,3 +114,15 @@ def test_rescoring_keeps_a_pandas_index_and_types(hunt):
     again = hunt.rescore(scored)
     pd.testing.assert_frame_equal(again[["list", "agent"]], scored[["list", "agent"]])
     assert again.loc["x", "fit"] == scored.loc["y", "fit"] < again.loc["y", "fit"]
+
+
+def test_one_verb_to_rank_needs_no_list(hunt):
+    assert hunt.verbs({"agent": "hunter"}, among="shoot")["verb"].to_list() == ["shoot"]
+
+
+def test_extract_takes_a_column_with_empty_cells():
+    texts = [None, "Cats eat fish."]
+    for column in (texts, pl.Series(texts), pd.Series(texts)):
+        assert selpref.extract(column)["document"].to_list() == ["2", "2"]
+    with pytest.raises(selpref.InputError, match="7 is no text"):
+        selpref.extract([7])

@@ -125,6 +125,11 @@ def test_the_users_columns_come_along(scorer):
     assert lists["sentence"].str.contains(r"^We ate \w+ at_noon$").all()
 
 
+def test_the_users_other_cells_come_back_unchanged(scorer):
+    items = design(scorer, {"verb": [" eat "], "region": ["NA"], "code": [" 007"]}).items
+    assert items["verb", "region", "code"].rows() == [("eat", "NA", " 007")] * 2
+
+
 def test_a_model_with_no_scale_ranks_its_nouns(hunt):
     options = {"match": {"frequency": 9, "length": 9}}
     items = design(hunt.scorer(), ["track"], **options).items

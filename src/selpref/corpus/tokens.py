@@ -1,5 +1,6 @@
 """Files and strings to tokens tables, in this process."""
 
+import math
 import re
 from collections.abc import Iterator, Sequence
 from pathlib import Path
@@ -105,8 +106,17 @@ def no_text(files: Sequence[CorpusFile], reader: Reader) -> InputError:
 
 def text_tokens(texts: str | Sequence[str], parser: str | Path | None = None) -> pl.DataFrame:
     """The tokens of strings, with offsets into them. The documents are named "1", "2", …"""
-    strings = [texts] if isinstance(texts, str) else texts
+    strings = [texts] if isinstance(texts, str) else map(_string, texts)
     documents = (Document(str(number), lines_of(text)) for number, text in enumerate(strings, 1))
     batches = Reader(Reading()).cut(documents, "the text")
     tables = [load_parser(parser).parse(batch.table()) for batch in batches]
     return renumbered(pl.concat([TOKENS.to_frame(), *tables], rechunk=True))
+
+
+def _string(text: object) -> str:
+    """One of several texts. An empty cell of a table's column is an empty text."""
+    if text is None or (isinstance(text, float) and math.isnan(text)):
+        return ""
+    if not isinstance(text, str):
+        raise InputError(f"{text!r:.40} is no text; give a string, or a list of strings")
+    return text

@@ -12,7 +12,7 @@ from selpref.evaluation.groups import seen_in_corpus
 from selpref.evaluation.measures import Bootstrap, Predictor, Row, accuracy, tabulate
 from selpref.evaluation.predictions import listed
 from selpref.scorers import open_scorer
-from selpref.scorers.roles import canonical_role, slots_of
+from selpref.scorers.roles import canonical_role, slot_table
 from selpref.store import Store
 
 Source = str | os.PathLike[str]
@@ -117,11 +117,7 @@ def _attested(
     arguments: Iterable[pl.DataFrame], roles: Sequence[str], language: str
 ) -> pl.DataFrame:
     """The distinct triples of verbs and common nouns, sorted."""
-    slots = pl.DataFrame(
-        [(role, slot) for role in map(canonical_role, roles) for slot in slots_of(role, language)],
-        schema=["role", "slot"],
-        orient="row",
-    )
+    slots = slot_table(map(canonical_role, roles), language)
     parts = [pl.DataFrame(schema=dict.fromkeys(_KEY, pl.String))]
     for part in arguments:
         common = part.filter(pl.col("pos") == "VERB", pl.col("kind") == "common")

@@ -7,6 +7,7 @@ from typing import Literal
 import polars as pl
 
 from selpref.errors import InputError, RowError
+from selpref.items.columns import trimmed
 from selpref.scorers.queries import query_columns
 from selpref.tables import Sheet, find_column, numbers
 
@@ -60,7 +61,7 @@ def read_ratings(sheet: Sheet, layout: Layout) -> Ratings:
     rows = pl.DataFrame({"item": pl.int_range(table.height, eager=True)})
     rows = rows.with_columns(rating=pl.lit(rating, pl.Float64), typical=pl.lit(typical, pl.Float64))
     if queries is not None:  # a row of totals, or a footnote, is no item
-        worded = plain(queries["verb"]).is_not_null() & plain(queries["noun"]).is_not_null()
+        worded = trimmed(queries["verb"]).is_not_null() & trimmed(queries["noun"]).is_not_null()
         rows = rows.with_columns(pl.when(worded).then(pl.col("rating", "typical")))
     if rows["rating"].is_null().all() and rows["typical"].is_null().all():
         raise InputError("the table has no rated items in it")
@@ -121,7 +122,7 @@ def _typical(table: pl.DataFrame, spec: str | None) -> pl.Series | None:
         return None
     cells = plain(table[column])
     if winner:
-        wins = cells == plain(pl.Series([winner])).fill_null("").item()
+        wins = cells == str(plain(pl.Series([winner])).fill_null("").item())
         if not wins.any():
             raise InputError(f"no row has {winner!r} in the column {column!r}")
         return wins.cast(pl.Float64)

@@ -7,7 +7,7 @@ from selpref.language import word_lists
 from selpref.scorers import Scorer
 from selpref.scorers.base import FITS
 from selpref.scorers.default import Default
-from selpref.scorers.queries import join_notes
+from selpref.scorers.queries import distinct_notes, note_where
 from selpref.store import Store
 
 OBLIQUE = "oblique"  # the noun of a prepositional phrase, whose role its `preposition` decides
@@ -46,7 +46,7 @@ def score_events(scorer: Scorer, events: pl.DataFrame, *, inflected: bool = True
     no_noun = pl.DataFrame(nouns).select(pl.all_horizontal(pl.all().is_null())).to_series()
     notes.append(note_where(verbs.is_null(), "the verb is empty"))
     notes.append(note_where(no_noun & verbs.is_not_null(), "there is no noun to score"))
-    return fits.with_columns(fit=fit, note=each_once(join_notes(*notes)))
+    return fits.with_columns(fit=fit, note=distinct_notes(*notes))
 
 
 def _unless_plain(cells: pl.Series, read: pl.DataFrame) -> pl.Series:
@@ -103,16 +103,6 @@ def preposition_roles(
     )
     joined = phrases.join(governed, on=["verb", "word"], how="left", maintain_order="left")
     return joined.select(role=role).to_series()
-
-
-def note_where(condition: pl.Series, note: str) -> pl.Series:
-    """A note for the rows where a condition holds."""
-    return pl.select(note=pl.when(condition).then(pl.lit(note))).to_series()
-
-
-def each_once(notes: pl.Series) -> pl.Series:
-    """Notes with no remark twice."""
-    return notes.str.split("; ").list.unique(maintain_order=True).list.join("; ")
 
 
 def _oblique_roles(

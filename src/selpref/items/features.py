@@ -5,9 +5,9 @@ from collections.abc import Sequence
 import polars as pl
 
 from selpref.errors import InputError
-from selpref.items.events import each_once, fit_where_filled, note_where, read_nouns
+from selpref.items.events import fit_where_filled, read_nouns
 from selpref.scorers import Scorer, open_scorer
-from selpref.scorers.queries import join_notes
+from selpref.scorers.queries import distinct_notes, join_notes, note_where
 from selpref.store import Store
 
 FEATURES = ("fit", "count", "log_probability", "pmi")
@@ -53,7 +53,7 @@ class Features:
             columns += statistics.select(self._counted).get_columns()
             unknown = statistics["count"].is_null()
             notes.append(note_where(unknown, "unseen, or too rare for the model to keep"))
-        return arguments.with_columns(*columns, note=each_once(join_notes(*notes)))
+        return arguments.with_columns(*columns, note=distinct_notes(*notes))
 
 
 def _wanted(features: str | Sequence[str], *, named_scorers: bool) -> list[str]:

@@ -16,6 +16,7 @@ from selpref.language import word_lists
 from selpref.scorers import Scorer
 from selpref.scorers.queries import join_notes
 from selpref.scorers.roles import ROLES
+from selpref.store.lemmas import spaced
 
 _ASIDE = 2
 _SLOT_ROLES = {"subj": "agent", "obj": "patient", "iobj": "recipient", "using": "instrument"}
@@ -46,10 +47,10 @@ def read_events(
     )
     notes = events.select(unread.alias("unread"), "verb_note", "noun_note")
     return events.select(
-        _spaced(pl.col("verb")),
+        spaced(pl.col("verb")),
         pl.col("voice").cast(pl.String),
         *ROLES,
-        _spaced(pl.col("preposition")),
+        spaced(pl.col("preposition")),
         OBLIQUE,
         note=join_notes(*notes),
     )
@@ -59,10 +60,6 @@ def _unhyphenated(scorer: Scorer, verbs: pl.Series) -> pl.Series:
     """A verb such as "baby-sit" as the model knows it, or else its last part."""
     known = scorer.vocabulary.verbs(verbs)["word"].str.replace(".+-", "")
     return known.zip_with(verbs.str.contains("-"), verbs)
-
-
-def _spaced(words: pl.Expr) -> pl.Expr:
-    return words.str.replace_all("_", " ", literal=True)
 
 
 def _chosen_verbs(tokens: pl.DataFrame, arguments: pl.DataFrame, verbs: pl.Series) -> pl.DataFrame:
@@ -86,7 +83,7 @@ def _chosen_verbs(tokens: pl.DataFrame, arguments: pl.DataFrame, verbs: pl.Serie
     found = found.hstack(places[found["occurrence"]]).filter(
         pl.col("critical") | pl.col("nouns") & ~pl.col("copula")
     )
-    others = _spaced(pl.col("verb")).filter(pl.col("verb") != pl.first("verb"))
+    others = spaced(pl.col("verb")).filter(pl.col("verb") != pl.first("verb"))
     best = (
         found.sort(
             -pl.col("critical").cast(pl.Int8),
@@ -171,5 +168,4 @@ def _nouns(scorer: Scorer, tokens: pl.DataFrame, heads: pl.Series) -> pl.Series:
     words = scorer.vocabulary.nouns(phrases)["word"].zip_with(
         pl.Series(~t.upos("PRON")[rows]), tokens["lemma"].gather(rows)
     )
-    shown = words.str.replace_all("_", " ", literal=True)
-    return phrases.zip_with(are_people(scorer.store, phrases), shown)
+    return phrases.zip_with(are_people(scorer.store, phrases), spaced(words))

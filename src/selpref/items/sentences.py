@@ -7,10 +7,10 @@ import polars as pl
 
 from selpref.errors import InputError
 from selpref.items.columns import Columns, cells, headings
-from selpref.items.events import OBLIQUE, each_once, score_events
+from selpref.items.events import OBLIQUE, score_events
 from selpref.items.text import plain_sentences
 from selpref.scorers import Scorer
-from selpref.scorers.queries import join_notes
+from selpref.scorers.queries import distinct_notes
 from selpref.scorers.roles import ROLES
 from selpref.tables import add_columns, find_column
 
@@ -59,7 +59,7 @@ def score_sentences(
     events = read_sentences(scorer, table, column, verb=verb, parser=parser)
     fits = score_events(scorer, events.select(EVENT), inflected=False)
     said = fits["note"].set(events["verb"].is_null(), None)
-    fits = fits.with_columns(note=each_once(join_notes(events["note"], said)))
+    fits = fits.with_columns(note=distinct_notes(events["note"], said))
     return add_columns(table, events.drop("note").hstack(fits))
 
 

@@ -8,8 +8,10 @@ from selpref.errors import InputError
 from selpref.items.events import score_events
 from selpref.language import word_lists
 from selpref.scorers import Scorer
+from selpref.scorers.ranking import check_top
 from selpref.scorers.roles import slots_of
 from selpref.store import Store
+from selpref.store.lemmas import spaced
 
 _FAMILIAR = 2000  # verbs
 _USUAL = 0.03  # the share of a verb's arguments from which it takes a role
@@ -21,22 +23,21 @@ def rank_verbs(
     given: Mapping[str, str],
     *,
     top: int = 10,
-    among: Sequence[str] | None = None,
+    among: str | Sequence[str] | None = None,
 ) -> pl.DataFrame:
     """The verbs whose event with the given nouns fits best: `verb`, `fit`.
 
     They are chosen from the commonest verbs that take those roles. With `among`, all of its verbs
     are ranked instead, each with a `note`.
     """
-    if top < 1:
-        raise InputError(f"top is {top}; ask for at least 1 verb")
+    check_top(top, "verb")
     nouns = {scorer.read_role(role): noun for role, noun in given.items()}
     if not 0 < len(nouns) == len(given):
         raise InputError("give one noun for each of one or more roles, such as agent=cow")
     if among is None:
-        verbs = usual_verbs(scorer.store, list(nouns)).str.replace_all("_", " ")
+        verbs = spaced(usual_verbs(scorer.store, list(nouns)))
     else:
-        verbs = pl.Series(among, dtype=pl.String)
+        verbs = pl.Series([among] if isinstance(among, str) else among, dtype=pl.String)
     events = verbs.to_frame("verb").with_columns(
         pl.lit(noun, pl.String).alias(role) for role, noun in nouns.items()
     )

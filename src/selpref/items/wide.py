@@ -7,9 +7,9 @@ import polars as pl
 
 from selpref.errors import InputError
 from selpref.items.columns import Columns, cells, headings
-from selpref.items.events import OBLIQUE, each_once, score_events
+from selpref.items.events import OBLIQUE, score_events
 from selpref.scorers import Scorer
-from selpref.scorers.queries import join_notes
+from selpref.scorers.queries import distinct_notes
 from selpref.scorers.roles import ROLES
 from selpref.tables import add_columns
 
@@ -41,7 +41,7 @@ def score_wide(
         fits += [column for column in scored if column.name == "fit"]
     if len(fits) == 2:
         results["condition_difference"] = fits[0] - fits[1]
-    results["note"] = each_once(join_notes(*notes))
+    results["note"] = distinct_notes(*notes)
     return add_columns(table, pl.DataFrame(results))
 
 

@@ -41,7 +41,7 @@ class Word(NamedTuple):
 
 def describe_words(store: Store, raw: pl.DataFrame, verbs: pl.Series) -> pl.DataFrame:
     """For each token: its `item`, its `uses` in the corpus, and the fields of `Word`."""
-    vocabulary, lists = Vocabulary(store), word_lists(store.language).get("arguments", {})
+    vocabulary, lists = Vocabulary.of(store), word_lists(store.language).get("arguments", {})
     words = raw.select(
         "form",
         "lemma",

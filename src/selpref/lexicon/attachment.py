@@ -44,7 +44,7 @@ def evidence(types: Types, phrases: pl.DataFrame) -> pl.DataFrame:
     - each with `verb_` and `noun_`: how much more often this verb or noun has it than others do.
     """
     store = types.store
-    words = store.keep("frames vocabulary", lambda: Vocabulary(store))
+    words = Vocabulary.of(store)
     asked = pl.DataFrame(
         {
             "VERB": words.verbs(phrases["verb"], inflected=True)["word"],

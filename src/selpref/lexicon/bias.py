@@ -38,7 +38,7 @@ def verb_bias(store: Store, verbs: str | Sequence[str | None] | pl.Series) -> pl
     if not store.parsed:
         raise ModelError(f"the model {store.path} is unparsed; verb bias needs a parsed corpus")
     typed = pl.Series("verb", [verbs] if isinstance(verbs, str) else verbs).cast(pl.String)
-    read = Vocabulary(store).verbs(typed)
+    read = Vocabulary.of(store).verbs(typed)
     use = pl.coalesce(pl.when(rule).then(pl.lit(name)) for name, rule in _RULES.items())
     counts = (
         store.scan("frames")

@@ -161,7 +161,7 @@ def _predicates(
     if words is None:
         yield from ((tag, None) for tag in (tags if pos else tags[:1]))
         return
-    vocabulary = store.keep("frames vocabulary", lambda: Vocabulary(store))
+    vocabulary = Vocabulary.of(store)
     for word in dict.fromkeys([words] if isinstance(words, str) else words):
         if not (found := sorted(_readings(store, vocabulary, word, tags), reverse=True)):
             known = store.scan("frames").filter(pl.col("pos") == tags[0], pl.col("count") > 1)
@@ -255,8 +255,8 @@ def _slot_fillers(types: Types, verbs: pl.Series, pos: str) -> pl.DataFrame:
             pl.col("kind").is_in(["common", "clause", "adjective"]),
         )
         .select("verb", "pos", "slot", "kind", "count", word="head", option=pl.lit(""))
-        .filter(pl.col("count").rank("min", descending=True).over("verb", "slot") <= _BORROWED)
         .collect()
+        .filter(pl.col("count").rank("min", descending=True).over("verb", "slot") <= _BORROWED)
     )
     return (
         choose(types, cells)

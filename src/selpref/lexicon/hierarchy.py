@@ -89,6 +89,7 @@ class Hierarchy:
     def read_entries(self, path: str | os.PathLike[str], encoding: str = "utf-8") -> None:
         """Read a table of `word` and `type`, with an optional `kind` and `gender`."""
         from selpref.tables import find_column, read_table
+        from selpref.tables.columns import column_list
 
         sheet = read_table(path, expect=("word", "type", "kind", "gender"), encoding=encoding)
         table, entries = sheet.table, dict[tuple[str, str], list[str]]()
@@ -98,7 +99,7 @@ class Hierarchy:
                 for name in ("word", "type", "kind", "gender")
             ]
             if None in names[:2]:
-                there = ", ".join(repr(name[:40]) for name in table.columns[:30])
+                there = column_list(table)
                 raise InputError(f"the columns are {there}; the header must name `word` and `type`")
             columns = [table[name].to_list() if name else [None] * table.height for name in names]
             for row, cells in enumerate(zip(*columns, strict=True)):

@@ -7,7 +7,7 @@ import polars as pl
 from selpref.errors import InputError
 from selpref.lexicon.hierarchy import ROOT, spelling
 from selpref.lexicon.types import Types, weighted_senses
-from selpref.scorers.roles import canonical_role, slots_of
+from selpref.scorers.roles import canonical_role, slot_table
 from selpref.store.lookup import Vocabulary
 from selpref.wordnet import WordNet
 
@@ -65,7 +65,7 @@ def guess_type(
         raise InputError(
             f"there are no types for the language {types.store.language!r}; bring some"
         )
-    words, lemma = Vocabulary(types.store), spelling(word)
+    words, lemma = Vocabulary.of(types.store), spelling(word)
     if slots:
         met = _slots(types, _read_slots(words, slots)).with_columns(word=pl.lit(lemma), count=1)
     else:
@@ -114,9 +114,7 @@ def _read_slots(words: Vocabulary, slots: Sequence[tuple[str, str]]) -> pl.DataF
 
 def _slots(types: Types, asked: pl.DataFrame) -> pl.DataFrame:
     """A row for each slot that a row's `role` pools."""
-    roles = asked["role"].unique()
-    pairs = [(role, slot) for role in roles for slot in slots_of(role, types.store.language)]
-    pooled = pl.DataFrame(pairs, {"role": pl.String, "slot": pl.String}, orient="row")
+    pooled = slot_table(asked["role"].unique(), types.store.language)
     return asked.join(pooled, on="role").with_columns(pos=pl.lit("VERB"))
 
 

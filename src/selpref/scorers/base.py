@@ -9,6 +9,7 @@ import polars as pl
 
 from selpref.errors import InputError
 from selpref.scorers.queries import given_columns, join_notes, read_queries
+from selpref.scorers.ranking import check_top
 from selpref.scorers.roles import canonical_role, slots_of
 from selpref.store import Store
 from selpref.store.lookup import Vocabulary
@@ -47,7 +48,7 @@ class Scorer(ABC):
     @cached_property
     def vocabulary(self) -> Vocabulary:
         """Reads typed words as lemmas. Override it to add words that the corpus lacks."""
-        return Vocabulary(self.store)
+        return Vocabulary.of(self.store)
 
     def candidates(self, verb: str, role: str) -> pl.Series:
         """The nouns that `fillers` ranks: by default, the corpus's familiar common nouns."""
@@ -78,8 +79,7 @@ class Scorer(ABC):
         self, verb: str, role: str, *, top: int = 10, given: Mapping[str, str] | None = None
     ) -> pl.DataFrame:
         """The nouns that fit a role best: `noun`, `fit`, and the `count` of the triple."""
-        if top < 1:
-            raise InputError(f"top is {top}; ask for at least 1 noun")
+        check_top(top, "noun")
         role = self.read_role(role)
         lemma = self.vocabulary.verbs(pl.Series([verb]), role)["word"].item()
         if lemma is None:

@@ -8,7 +8,7 @@ import polars as pl
 from numpy.typing import NDArray
 
 from selpref.scorers.base import Scorer
-from selpref.scorers.roles import slots_of
+from selpref.scorers.roles import slot_table
 from selpref.store import Store
 from selpref.store.writer import Draft
 
@@ -38,12 +38,7 @@ class Clusters(Scorer):
 
     def fit(self, queries: pl.DataFrame) -> pl.DataFrame:
         (slots, by_slot), (nouns, by_noun) = self._model
-        roles = queries["role"].unique().to_list()
-        pooled = pl.DataFrame(
-            [(role, slot) for role in roles for slot in slots_of(role, self.store.language)],
-            schema=["role", "slot"],
-            orient="row",
-        )
+        pooled = slot_table(queries["role"].unique(), self.store.language)
         queries = queries.with_row_index().join(nouns, on="noun", how="left", maintain_order="left")
         cells = (
             queries.drop_nulls("noun_row")

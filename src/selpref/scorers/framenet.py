@@ -10,6 +10,7 @@ from selpref.scorers.base import Scorer
 from selpref.scorers.frame_elements import ELEMENT, SENSE, FrameElements, elements_of, good_turing
 from selpref.scorers.hierarchy import Floats
 from selpref.scorers.noun_classes import NounClasses
+from selpref.scorers.ranking import check_top
 from selpref.store import Store
 from selpref.store.lookup import Vocabulary
 from selpref.wordnet import WordNet
@@ -91,8 +92,7 @@ class FrameNet(Scorer):
         `frame` is the verb's sense, `role` the frame element, `slot` where that usually stands,
         `probability` P(sense, role | verb, noun), and `count` how often FrameNet has just this.
         """
-        if top < 1:
-            raise InputError(f"top is {top}; ask for at least 1 role")
+        check_top(top, "role")
         lemma = self.vocabulary.verbs(pl.Series([verb]))["word"].item()
         head = self.vocabulary.nouns(pl.Series([noun]))["word"].item()
         if lemma is None or lemma not in self._framenet.senses["verb"]:

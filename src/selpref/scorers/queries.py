@@ -39,13 +39,12 @@ def query_columns(
         else:
             picked[name] = table[find_column(table, name, aliases=aliases)]
     for column in table:
-        if name := _given_name(fold(column.name)):
-            if name in picked and not column.equals(picked[name]):
-                raise InputError(
-                    f"the columns {picked[name].name.strip()!r} and {column.name.strip()!r} both "
-                    f"give the {name.removeprefix(GIVEN)}; rename one"
-                )
-            picked[name] = column
+        key = _given_name(fold(column.name))
+        if key and not column.equals(first := picked.setdefault(key, column)):
+            raise InputError(
+                f"the columns {first.name.strip()!r} and {column.name.strip()!r} both "
+                f"give the {key.removeprefix(GIVEN)}; rename one"
+            )
     for name in named.keys() - _ALIASES.keys():
         picked[GIVEN + canonical_role(name.removeprefix(GIVEN))] = table[
             find_column(table, named[name])
@@ -89,13 +88,13 @@ def read_queries(
         notes.append(found["note"])
     for name in ("verb", "role", "noun"):
         if words[name].has_nulls():
-            notes.append(_where(words[name].is_null(), f"the {name} is empty"))
+            notes.append(note_where(words[name].is_null(), f"the {name} is empty"))
     for column in typed.select(pl.selectors.starts_with(GIVEN)):
         role = canonical_role(column.name.removeprefix(GIVEN))
         found = vocabulary.nouns(column)
         used = (roles != role).fill_null(False) & given
-        words[GIVEN + role] = _where(used, found["word"])
-        unused = _where(found["word"].is_not_null(), f"the given {role} was not used")
+        words[GIVEN + role] = found["word"].set(~used, None)
+        unused = note_where(found["word"].is_not_null(), f"the given {role} was not used")
         notes.append(found["note"].zip_with(used, unused))
     queries = pl.DataFrame(words).select("verb", "role", "noun", pl.selectors.starts_with(GIVEN))
     if not given:
@@ -112,8 +111,14 @@ def join_notes(*notes: pl.Series) -> pl.Series:
     return pl.select(note=joined.replace("", None)).to_series()
 
 
-def _where(condition: pl.Series, value: pl.Series | str) -> pl.Series:
-    return pl.select(pl.when(condition).then(pl.lit(value))).to_series()
+def distinct_notes(*notes: pl.Series) -> pl.Series:
+    """Like `join_notes`, with no remark twice."""
+    return join_notes(*notes).str.split("; ").list.unique(maintain_order=True).list.join("; ")
+
+
+def note_where(condition: pl.Series, note: str) -> pl.Series:
+    """A note for the rows where a condition holds."""
+    return pl.select(note=pl.when(condition).then(pl.lit(note))).to_series()
 
 
 def _roles(typed: pl.Series, read_role: Callable[[str], str]) -> pl.Series:

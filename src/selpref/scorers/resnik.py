@@ -18,6 +18,8 @@ from selpref.scorers.hierarchy import (
     best,
 )
 from selpref.scorers.queries import join_notes
+from selpref.scorers.ranking import check_top
+from selpref.store.lemmas import spaced
 
 _NO_PREFERENCE = 1e-12  # a strength that is zero but for rounding
 _EXAMPLES = 3
@@ -80,8 +82,7 @@ class Resnik(ClassScorer):
         `class` (food.n.01), `association`, `probability` p(c|v,r), `prior` p(c|r), and as
         `examples` the seen heads that give the class most.
         """
-        if top < 1:
-            raise InputError(f"top is {top}; ask for at least 1 class")
+        check_top(top, "class")
         role = self.read_role(role)
         seen = self.seen(self.vocabulary.verbs(pl.Series([verb]), role)["word"].drop_nulls(), role)
         if seen.is_empty():
@@ -95,7 +96,7 @@ class Resnik(ClassScorer):
             "association": terms[classes] / strength,
             "probability": shares / shares.sum(),
             "prior": self._prior(role)[classes],
-            "examples": seen["head"].gather(owner).str.replace_all("_", " "),
+            "examples": spaced(seen["head"].gather(owner)),
         }
         return (
             pl.DataFrame(cells)

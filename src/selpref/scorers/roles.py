@@ -1,5 +1,9 @@
 """Roles as users spell them, and the slots that each one pools."""
 
+from collections.abc import Iterable
+
+import polars as pl
+
 from selpref.errors import InputError
 from selpref.language import word_lists
 
@@ -39,3 +43,9 @@ def slots_of(role: str, language: str) -> list[str]:
             f"{language!r}; name the slot instead, as pp:<preposition>"
         )
     return pooled.get(role, [role])
+
+
+def slot_table(roles: Iterable[str], language: str) -> pl.DataFrame:
+    """A row for each canonical `role` and each `slot` that it pools."""
+    pairs = [(role, slot) for role in roles for slot in slots_of(role, language)]
+    return pl.DataFrame(pairs, {"role": pl.String, "slot": pl.String}, orient="row")

@@ -10,13 +10,19 @@ import polars as pl
 from selpref.errors import InputError, RowError
 from selpref.items import read_sentences, score_events
 from selpref.items.columns import Columns, cells, headings
-from selpref.items.events import each_once, read_nouns
+from selpref.items.events import read_nouns
 from selpref.items.sentences import EVENT, own_heading
 from selpref.items.text import plain_sentences
 from selpref.items.wide import named_columns
 from selpref.scorers import Scorer
-from selpref.scorers.queries import GIVEN, join_notes, query_columns, read_queries
+from selpref.scorers.queries import (
+    GIVEN,
+    distinct_notes,
+    query_columns,
+    read_queries,
+)
 from selpref.stimuli.evidence import leaves_out
+from selpref.store.lemmas import spaced
 from selpref.tables import find_column
 
 _WORD = re.compile(r"\w+(?:-\w+)*")
@@ -151,9 +157,7 @@ def fits(scorer: Scorer, reading: Reading) -> pl.DataFrame:
     notes = [scored["note"]]
     if reading.notes is not None:
         notes = [reading.notes, scored["note"].set(reading.events["verb"].is_null(), None)]
-    return scored.select(
-        "fit", leaves_out(reading.events, scored), note=each_once(join_notes(*notes))
-    )
+    return scored.select("fit", leaves_out(reading.events, scored), note=distinct_notes(*notes))
 
 
 def lemmas(scorer: Scorer, reading: Reading) -> pl.DataFrame:
@@ -168,7 +172,7 @@ def as_displayed(
     scorer: Scorer, reading: Reading, read: pl.DataFrame, slot: str
 ) -> list[str | None]:
     """Each event's word in a slot as the reader sees it: "dogs" in "the old man's dogs"."""
-    typed = reading.events[slot].str.replace_all("_", " ")
+    typed = spaced(reading.events[slot])
     texts = typed if reading.texts is None else reading.texts
     tokens = [_WORD.findall(text or "") for text in texts]
     flat = pl.Series([token for row in tokens for token in row], dtype=pl.String).unique()

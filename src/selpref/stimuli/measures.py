@@ -11,8 +11,9 @@ from selpref.items.columns import cells
 from selpref.scorers.roles import ROLES
 from selpref.stimuli.english import inflect
 from selpref.store import Store
+from selpref.store.lemmas import spaced
 from selpref.tables import find_column, numbers, to_polars
-from selpref.tables.columns import fold
+from selpref.tables.columns import column_list, fold
 
 Match = str | Sequence[str] | Mapping[str, float | None]
 
@@ -76,9 +77,9 @@ class Measures:
         keys = self._norms["word"]
         rows = dict(zip(keys, range(len(keys)), strict=True))
         own, base = (
-            column.str.to_lowercase()
-            .str.replace_all("_", " ")
-            .replace_strict(rows, default=None, return_dtype=pl.Int64)
+            spaced(column.str.to_lowercase()).replace_strict(
+                rows, default=None, return_dtype=pl.Int64
+            )
             for column in (words, lemmas)
         )
         for column in self._norms.drop("word"):
@@ -109,7 +110,7 @@ def read_norms(
                 numbers(table[heading], decimal_comma=decimal_comma) if numeric else text
             )
     if len(columns) == 1:
-        there = ", ".join(repr(name) for name in table.columns[:30])
+        there = column_list(table)
         raise InputError(f"say which column of the norms to match on, with --match: {there}")
     norms = pl.DataFrame(columns).drop_nulls("word").group_by("word", maintain_order=True)
     return norms.agg(pl.selectors.float().mean(), pl.selectors.string().drop_nulls().first())

@@ -8,7 +8,7 @@ import polars as pl
 
 from selpref.errors import InputError
 from selpref.items import score_events
-from selpref.items.columns import cells
+from selpref.items.columns import trimmed
 from selpref.scorers import Scorer
 from selpref.scorers.roles import ROLES
 from selpref.stimuli.candidates import role_fit
@@ -16,7 +16,9 @@ from selpref.stimuli.matching import Rows
 from selpref.stimuli.measures import Measures
 from selpref.stimuli.pool import Pool, open_pool
 from selpref.stimuli.template import Template, slot_name
+from selpref.store.lemmas import spaced
 from selpref.tables import to_polars
+from selpref.tables.columns import column_list
 
 
 def _is_role(name: str) -> bool:
@@ -40,13 +42,14 @@ class Plan:
         if vary not in slots:
             raise InputError(f"cannot vary {vary!r}; vary the noun, the verb or the roles")
         self.scorer, self.slots = scorer, slots[vary]
-        self._typed = _read_items(items, role if vary == "verb" else "verb", role, given)
+        self._written = _read_items(items, role if vary == "verb" else "verb", role, given)
+        self._typed = pl.DataFrame({column.name: trimmed(column) for column in self._written})
         for slot in set(self.slots) & set(self._typed.columns):
             raise InputError(f"the {slot} is to be chosen, so leave out the one that you gave")
         fixed = [name for name in self._typed.columns if name == "verb" or _is_role(name)]
         if not fixed or (vary != "verb" and "verb" not in fixed):
             wanted = "agent or patient" if vary == "verb" else "verb"
-            there = ", ".join(map(repr, self._typed.columns[:30]))
+            there = column_list(self._typed)
             raise InputError(f"there is no column {wanted}; the columns are {there}")
         self.events = self._typed.select(fixed)
         if "verb" in fixed:
@@ -120,7 +123,7 @@ class Plan:
         scored = score_events(self.scorer, events, inflected=False)
         table = table.with_columns(
             *sentences.select(pl.selectors.by_name("sentence", require_all=False)),
-            *events.with_columns(pl.all().str.replace_all("_", " ")),
+            *events.with_columns(spaced(pl.all())),
             pool.words["word"].gather(rows[critical]),
             *sentences.drop("sentence", strict=False),
             scored["fit"],
@@ -132,7 +135,7 @@ class Plan:
         ours = {"list", *table.columns}
         return table.with_columns(
             column.alias(f"own_{column.name}" if column.name in ours else column.name)
-            for column in typed.drop(*events.columns, "item", strict=False)
+            for column in self._written[sources].drop(*events.columns, "item", strict=False)
         )
 
     def _sentences(
@@ -180,7 +183,7 @@ class Plan:
 def _read_items(
     items: Any, listed: str, role: str, given: Mapping[str, str] | None
 ) -> pl.DataFrame:
-    """The user's words as trimmed text, with each role's column under that role's name."""
+    """The user's cells as text, with each role's column under that role's name."""
     items = [items] if isinstance(items, str) else items
     if not hasattr(items, "columns") and not isinstance(items, Mapping):
         items = list(items)
@@ -195,8 +198,8 @@ def _read_items(
         name = {"noun": role, "nouns": role, "verbs": "verb"}.get(name, name).lstrip("^*")
         if name in columns:
             raise InputError(f"two columns give the {name}; rename one")
-        columns[name] = cells(table, heading)
-    if "item" in columns and columns["item"].drop_nulls().n_unique() < table.height:
+        columns[name] = table[heading].alias("cell").cast(pl.String)
+    if "item" in columns and trimmed(columns["item"]).drop_nulls().n_unique() < table.height:
         raise InputError("each row makes one item, so give each its own `item`, or drop the column")
     fixed = {slot_name(name): noun for name, noun in (given or {}).items()}
     for name in fixed:

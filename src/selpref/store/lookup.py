@@ -73,6 +73,11 @@ class Vocabulary:
         self._lists = word_lists(store.language).get("lookup", {})
         self._particles = word_lists(store.language).get("arguments", {}).get("particles", ())
 
+    @staticmethod
+    def of(store: Store) -> "Vocabulary":
+        """A model's own words, indexed once for all who read them."""
+        return store.keep("vocabulary", lambda: Vocabulary(store))
+
     def verbs(self, typed: pl.Series, role: str = "", *, inflected: bool = False) -> pl.DataFrame:
         """Read predicates. With `inflected`, "found" is the past of "find", as in a sentence."""
         if role == "amod":

@@ -65,12 +65,16 @@ def find_column(
         return None
     if option is None and name in ("verb", "role", "noun", "rating"):
         option = f"--{name}-column" + (", give every row one role with --role," * (name == "role"))
-    there = ", ".join(repr(column.strip()[:40]) for column in table.columns[:30])
     remedy = f"Name the right one with {option}" if option else "Name one of these"
     raise MissingColumnError(
-        f"there is no column {name!r}; the columns are {there}. {remedy} "
+        f"there is no column {name!r}; the columns are {column_list(table)}. {remedy} "
         "or, if the file has no header, give its columns' names with --header"
     )
+
+
+def column_list(table: pl.DataFrame) -> str:
+    """A table's first headings, quoted, for a message."""
+    return ", ".join(repr(column.strip()[:40]) for column in table.columns[:30])
 
 
 def numbers(series: pl.Series, *, decimal_comma: bool = False) -> pl.Series:
