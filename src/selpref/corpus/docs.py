@@ -1,6 +1,7 @@
 """Between spaCy's Doc and tables."""
 
 from collections.abc import Iterable
+from typing import Any
 
 import numpy as np
 import polars as pl
@@ -13,7 +14,8 @@ _TEXTS = {"tag": "TAG", "relation": "DEP", "lemma": "LEMMA", "upos": "POS", "fea
 def make_doc(vocab: Vocab, words: pl.DataFrame) -> Doc:
     """A Doc of tokenised words: `form`, `norm`, `space`."""
     doc = Doc(vocab, words=words["form"].to_list(), spaces=words["space"].to_list())
-    return doc.from_array(["NORM"], words["norm"].to_numpy(writable=True))
+    norms: Any = words["norm"].to_numpy(writable=True)  # spaCy takes one column flat, too
+    return doc.from_array(["NORM"], norms)
 
 
 def annotations(vocab: Vocab, docs: Iterable[Doc]) -> pl.DataFrame:

@@ -63,10 +63,11 @@ class Store:
 
     def array(self, name: str) -> NDArray[Any]:
         """An array, kept in memory from now on."""
-        return self.keep(
-            ("array", name),
-            lambda: np.load(io.BytesIO(self._read(f"{name}.npy")), allow_pickle=False),
-        )
+
+        def load() -> NDArray[Any]:
+            return np.asarray(np.load(io.BytesIO(self._read(f"{name}.npy")), allow_pickle=False))
+
+        return self.keep(("array", name), load)
 
     def keep(self, key: object, make: Callable[[], T]) -> T:
         """Something derived from this model, made once."""
