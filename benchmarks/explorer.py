@@ -2,7 +2,9 @@
 
 python benchmarks/explorer.py [--model DIR] [--words N]
 
-The words are spread over the 3,000 commonest, and include the commonest that warming up left.
+The words are spread over the 3,000 commonest. The ten commonest verbs, such as "be", have
+the most rows and are timed apart.
+
 The front page, which does next to no work, is the baseline. CPU time is the server's, over all
 its threads, and holds on a busy machine.
 """
@@ -16,6 +18,7 @@ from urllib.parse import urlencode
 from urllib.request import ProxyHandler, build_opener
 
 import numpy as np
+import polars as pl
 import psutil
 
 import selpref
@@ -40,9 +43,12 @@ def main():
     store = selpref.load(options.model).store
     views = {"front page": [""] * 10}
     for kind in ("verb", "noun"):
-        words = common_words(store, kind)[3:3000]
+        words = common_words(store, kind)[50:3000]  # the server warms up on earlier ones
         ranks = np.unique(np.linspace(0, len(words) - 1, options.words).astype(int))
         views[kind] = [f"{kind}?{urlencode({'q': word})}" for word in words.gather(ranks)]
+    verbs = store.scan("triples").filter(pos="VERB").group_by("verb").agg(pl.sum("count"))
+    commonest = verbs.top_k(10, by="count").collect()["verb"]
+    views["commonest verbs"] = [f"verb?{urlencode({'q': word})}" for word in commonest]
 
     command = [sys.executable, "-m", "selpref", "explore", "--port", "0", "--no-browser"]
     command += ["--model", options.model] if options.model else []

@@ -120,3 +120,12 @@ def test_axes_have_round_ticks():
     assert plots.ticks(1, 7) == [1, 2, 3, 4, 5, 6, 7]
     assert plots.ticks(-0.03, 0.21) == [-0.05, 0, 0.05, 0.1, 0.15, 0.2, 0.25]
     assert plots.ticks(2, 2)[0] < 2 < plots.ticks(2, 2)[-1]
+
+
+def test_an_ignored_column_has_no_part_in_the_fit(site, hunt):
+    address = site.upload("subject,verb,role,noun,given_agent\n7,shoot,patient,deer,lion\n")
+    for query, given in [("", {"agent": "lion"}), ("use=&use=verb&use=role&use=noun&use=", None)]:
+        row = downloaded(site, f"{address}/scored.csv?{query}").row(0, named=True)
+        assert (row["subject"], row["given_agent"], row["note"]) == ("7", "lion", None)
+        fit = hunt.score("shoot", "patient", "deer", given=given)
+        assert float(row["fit"]) == pytest.approx(fit)

@@ -96,6 +96,7 @@ def test_a_text_shows_arguments_and_pronouns(shipped_site):
     page = shipped_site.post("/text", text=text)
     rows = [row.split() for row in page.section("Arguments", "//tr")]
     assert any("washpatientpear" in "".join(row) for row in rows)
+    assert "/triple?verb=eat&role=patient&noun=pear" in page.all("//a/@href")  # not "they"
     assert page.section("Pronouns", "//td[2]") == ["pears"]
     assert page.all("//p[@class='reading']")[0].startswith("The cook bought some <b>apples</b>.")
 

@@ -77,7 +77,7 @@ class Columns:
 
     def score(self, model: Model, scorer: str, parser: str | None) -> pl.DataFrame:
         """The whole table, plus the fits of the columns that have a use."""
-        shape = dict(self._shape, scorer=scorer)
+        shape: dict[str, Any] = self._shape | {"scorer": scorer}
         if self.has_sentences:
             regions = shape.pop("sentence")
             scored = model.score_sentences(self.table, regions, parser=parser, **shape)

@@ -17,6 +17,8 @@ from selpref.explorer.state import MAX_UPLOAD
 from selpref.items.verbs import usual_verbs
 from selpref.scorers.roles import ROLES
 
+_WARM_RANK = 50  # words this common have every section, and are quick to profile
+
 
 class Server:
     """A listening socket, and an explorer that has its model in memory."""
@@ -62,7 +64,6 @@ def warm_up(app: Flask, model: Model) -> None:
     for role in ROLES:
         with suppress(InputError):  # the language does not say which slots make this role
             usual_verbs(model.store, [role])
-    for verb in profiles.common_words(model.store, "verb").head(3):
-        client.get("/verb", query_string={"q": verb})
-    for noun in nouns.head(3):
-        client.get("/noun", query_string={"q": noun})
+    for kind, words in ("verb", profiles.common_words(model.store, "verb")), ("noun", nouns):
+        for word in words.head(_WARM_RANK).tail(2):
+            client.get(f"/{kind}", query_string={"q": word})

@@ -19,22 +19,34 @@ def seen_with(store: Store, column: str, lemma: str) -> pl.DataFrame:
     `typicality`: Rychlý's logDice, 14 + log₂(2 f(verb, role, noun) / (f(verb, role) + f(noun))).
     A slot that belongs to no role stands for itself.
     """
-    rows = store.keep("triples by word", lambda: _index(store))
     count = pl.col("count")
     return (
-        rows.filter(pl.col(column) == lemma)
-        .lazy()
-        .group_by(TRIPLE)
-        .agg(count.sum(), pl.first("margins"), common=(count * pl.col("common")).sum())
-        .select(
-            pl.col(TRIPLE).cast(pl.String),
-            count,
-            common=2 * pl.col("common") > count,
-            typicality=14 + (2 * count / pl.col("margins")).log(2),
-        )
-        .sort(-count.clip(upper_bound=_RELIABLE), -pl.col("typicality"), *TRIPLE)
+        _rows(store, column, lemma)
+        .group_by("role", "noun" if column == "verb" else "verb", maintain_order=True)
+        .agg(count.sum(), pl.first(column, "margins"), common=pl.sum("common"))
+        .with_columns(typicality=14 + (2 * count / pl.col("margins")).log(2))
+        .sort(-count.clip(upper_bound=_RELIABLE), -pl.col("typicality"), maintain_order=True)
+        .select(pl.col(TRIPLE).cast(pl.String), count, pl.col("common") * 2 > count, "typicality")
         .collect()
     )
+
+
+def seen_roles(store: Store, column: str, lemma: str) -> pl.DataFrame:
+    """The roles, then the other slots, of a `verb` or a `noun`: `role`, `count`, `share`."""
+    count = pl.col("count")
+    return (
+        _rows(store, column, lemma)
+        .group_by("role")
+        .agg(count.sum())
+        .with_columns(pl.col("role").cast(pl.String), share=count / count.sum())
+        .sort(pl.col("role").cast(pl.Enum(ROLES), strict=False), -count, "role", nulls_last=True)
+        .collect()
+    )
+
+
+def _rows(store: Store, column: str, lemma: str) -> pl.LazyFrame:
+    index = store.keep("triples by word", lambda: _index(store))
+    return index.filter(pl.col(column) == lemma).lazy()
 
 
 def _index(store: Store) -> pl.DataFrame:
@@ -51,7 +63,7 @@ def _index(store: Store) -> pl.DataFrame:
             count,
             role=pl.col("slot").replace(roles),
             noun="head",
-            common=pl.col("kind") == "common",
+            common=count * (pl.col("kind") == "common"),
         )
         .with_columns(pl.col(TRIPLE).cast(pl.Categorical))
         .collect(engine="streaming")

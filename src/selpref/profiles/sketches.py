@@ -6,22 +6,23 @@ import polars as pl
 
 from selpref.errors import InputError
 from selpref.items.verbs import usual_verbs
-from selpref.profiles.seen import TRIPLE, seen_with
+from selpref.profiles.seen import TRIPLE, seen_roles, seen_with
 from selpref.profiles.words import read_word
 from selpref.scorers import Scorer
 from selpref.scorers.roles import ROLES
 from selpref.store import Store
 
-_TAKEN = 0.005  # the share of a word's triples from which it counts as having a role
+_TAKEN = 0.01  # the share of a verb's triples from which it takes a role
+_FILLED = 0.02  # and of a noun's, from which it fills one
 _CORE = ("agent", "patient")
 _OTHER_SLOTS = 6
 _IS_ROLE = pl.col("role").is_in(ROLES)
-_IS_FILLER = pl.col("common") & pl.col("noun").str.contains(r"\p{L}")
+_IS_FILLER = pl.col("common") & pl.col("noun").str.contains(r"^\p{L}")
 
 
 def verb_roles(scorer: Scorer, verb: str) -> pl.DataFrame:
     """A verb's roles, then its other slots: `role`, the `count` of its fillers, their `share`."""
-    return _roles(seen_with(scorer.store, "verb", read_word(scorer, verb, "verb").lemma))
+    return seen_roles(scorer.store, "verb", read_word(scorer, verb, "verb").lemma)
 
 
 def verb_profile(scorer: Scorer, verb: str, *, top: int = 10) -> pl.DataFrame:
@@ -32,8 +33,8 @@ def verb_profile(scorer: Scorer, verb: str, *, top: int = 10) -> pl.DataFrame:
     """
     lemma = read_word(scorer, verb, "verb").lemma
     seen = seen_with(scorer.store, "verb", lemma)
-    taken = _taken(seen)
-    nouns = {role: _nouns(scorer, role) for role in taken if role in ROLES}
+    taken = _taken(seen_roles(scorer.store, "verb", lemma), _TAKEN)
+    nouns = {role: _nouns(scorer, lemma, role) for role in taken if role in ROLES}
     listed = seen.filter(_IS_FILLER, pl.col("role").is_in(taken))
     profile = _profile(scorer, listed, _unseen(seen, "noun", nouns, verb=lemma), taken, top)
     return _found(profile, "verb", verb)
@@ -46,7 +47,8 @@ def noun_profile(scorer: Scorer, noun: str, *, top: int = 10) -> pl.DataFrame:
     """
     lemma = read_word(scorer, noun, "noun").lemma
     seen = seen_with(scorer.store, "noun", lemma.lower())
-    taken = list(dict.fromkeys([*_CORE, *_taken(seen, least=4 * _TAKEN)]))
+    roles = seen_roles(scorer.store, "noun", lemma.lower())
+    taken = list(dict.fromkeys([*_CORE, *_taken(roles, _FILLED)]))
     verbs = {role: _verbs(scorer.store, role) for role in taken if role in ROLES}
     seen = seen.with_columns(noun=pl.lit(lemma))
     listed = seen.filter(pl.col("role").is_in(taken), pl.col("verb").str.contains(r"^\p{L}"))
@@ -83,16 +85,9 @@ def adjectives(store: Store, noun: str, *, top: int = 10) -> pl.DataFrame:
     )
 
 
-def _roles(seen: pl.DataFrame) -> pl.DataFrame:
-    count = pl.col("count")
-    place = pl.col("role").cast(pl.Enum(ROLES), strict=False)
-    counts = seen.group_by("role").agg(count.sum()).with_columns(share=count / count.sum())
-    return counts.sort(place, -count, "role", nulls_last=True)
-
-
-def _taken(seen: pl.DataFrame, least: float = _TAKEN) -> list[str]:
+def _taken(roles: pl.DataFrame, least: float) -> list[str]:
     """The roles, then the other slots, that a word has. An unseen word is tried in the core two."""
-    usual = _roles(seen).filter(pl.col("share") >= least)
+    usual = roles.filter(pl.col("share") >= least)
     shown = pl.concat([usual.filter(_IS_ROLE), usual.filter(~_IS_ROLE).head(_OTHER_SLOTS)])
     return shown["role"].to_list() or list(_CORE)
 
@@ -103,15 +98,18 @@ def _verbs(store: Store, role: str) -> pl.Series:
     return stored.filter(stored.is_in(usual_verbs(store, [role]).implode()))
 
 
-def _nouns(scorer: Scorer, role: str) -> pl.Series:
-    """A scorer's candidates, less those that are mostly a form of another noun, as "men" is."""
+def _nouns(scorer: Scorer, verb: str, role: str) -> pl.Series:
+    """A scorer's candidates, less forms of other nouns ("men") and of the verb ("cooking")."""
+    store = scorer.store
 
     def lemmas() -> pl.Series:
-        readings = scorer.store.scan("readings").filter(pos="NOUN").drop_nulls("likeliest")
+        readings = store.scan("readings").filter(pos="NOUN").drop_nulls("likeliest")
         nouns = scorer.candidates("", role)
         return nouns.filter(~nouns.is_in(readings.collect()["form"].implode()))
 
-    return scorer.store.keep(("noun lemmas", scorer.name, role), lemmas)
+    nouns = store.keep(("noun lemmas", scorer.name, role), lemmas)
+    verbs = store.keep("verb readings", store.scan("readings").filter(pos="VERB").collect)
+    return nouns.filter(~nouns.is_in(verbs.filter(likeliest=verb)["form"].implode()))
 
 
 def _unseen(
