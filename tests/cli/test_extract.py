@@ -20,7 +20,7 @@ def test_arguments_get_their_features(run, hunt, tmp_path):
     assert not table["fit"].has_nulls()
 
 
-@pytest.mark.parametrize("command", ["extract", "pseudo-disambiguate"])
+@pytest.mark.parametrize("command", ["extract", "resolve", "pseudo-disambiguate"])
 @pytest.mark.parametrize(
     ("source", "output"), [("*.txt", "in.txt"), ("@files", "in.txt"), ("@files", "files")]
 )

@@ -18,7 +18,8 @@ from selpref.corpus.tree import MAX_CHAIN
 from selpref.corpus.words import plain
 from selpref.errors import InputError, ParserError
 from selpref.items.features import Features
-from selpref.store import SHIPPED, Store
+from selpref.store import Store
+from selpref.store.resources import shipped
 
 # Labels of spaCy's English scheme that Universal Dependencies, version 2, does not have.
 _ENGLISH_LABELS = frozenset(
@@ -30,7 +31,7 @@ class Annotator:
     """Reads the Docs of one pipeline, a batch at a time."""
 
     def __init__(self, nlp: Language, model: str | None, scorer: str | None) -> None:
-        store = Store(SHIPPED if model is None else model)
+        store = shipped() if model is None else Store(model)
         self._language = language = nlp.lang or "xx"
         if scorer is not None and language != store.language:
             raise InputError(

@@ -9,7 +9,7 @@ from selpref.items.events import fit_where_filled
 from selpref.scorers import Scorer
 from selpref.scorers.default import Default
 from selpref.scorers.queries import GIVEN
-from selpref.scorers.roles import ROLES, slots_of
+from selpref.scorers.roles import ROLES, slot_table
 
 _RIVALS = {"agent": "patient", "patient": "agent"}  # a given role, and the role that it is given to
 _COMMON, _STEP = 2000, 40  # the reference sample has every 40th of the commonest 2,000 words
@@ -59,7 +59,7 @@ def preferences(
 
 def _slots(m: Mentions, scorer: Scorer, lemmas: pl.Series, pronouns: Rows) -> pl.DataFrame:
     """A row for each role of a verb that a pronoun fills, with the verb's other arguments."""
-    roles = {slot: role for role in ROLES for slot in slots_of(role, m.language)}
+    roles = dict(slot_table(ROLES, m.language).select("slot", "role").rows())
     filled = m.arguments.filter(
         pl.col("pos") == "VERB",
         pl.col("slot").is_in(list(roles)),

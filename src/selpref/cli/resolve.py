@@ -7,7 +7,7 @@ import typer
 
 from selpref.api import load
 from selpref.cli import corpus_options, options
-from selpref.cli.output import check_output, show
+from selpref.cli.output import check_output, corpus_inputs, show
 
 
 def resolve(
@@ -37,8 +37,9 @@ def resolve(
     from selpref.corpus.files import find_files
     from selpref.corpus.tokens import corpus_language
 
-    check_output(format, output, inputs=files, overwrite=overwrite)
-    language = corpus_language(find_files(files), None, parser)
+    corpus = find_files(files)
+    check_output(format, output, inputs=corpus_inputs(files, corpus), overwrite=overwrite)
+    language = corpus_language(corpus, None, parser)
     resolver = Resolver(load(model).store, scorer if preferences else None, language)
     batches = read_tokens(
         files, parser=parser, encoding=encoding, input_format=input_format, text_field=text_field
