@@ -116,22 +116,19 @@ class Benchmark:
         (one, words), (two, _) = self.built(sample, 1), self.built(sample, 2)
         compare(f"Two workers, one file of {words:,} words", words, two, one, "one worker")
 
-    def growth(self):
-        small, words = self.built(self.sample(self.options.words), 2)
-        large, more = self.build(self.sample(10 * self.options.words), 2)
-        print(f"{more / words:.1f}× the words: {large.seconds / small.seconds:.1f}× the time")
-
-    def memory(self):
+    def whole(self):
+        """Memory and disk for the whole corpus, and its time beside that of a tenth of it."""
         parses = self.scratch / "parses"
-        for title in ("Whole corpus", "Again, from kept parses"):
-            cost, words = self.build(self.options.corpus, 2, "--keep-parses", parses)
-            print(
-                f"{title}, {words:,} words, two workers: {cost.seconds:.0f} s; at most "
-                f"{cost.worker:.2f} GB a worker and {cost.parent:.2f} GB to add up and train"
-            )
+        cost, words = self.build(self.options.corpus, 2, "--keep-parses", parses)
+        print(
+            f"Whole corpus, {words:,} words, two workers: {cost.seconds:.0f} s; at most "
+            f"{cost.worker:.2f} GB a worker and {cost.parent:.2f} GB to add up and train"
+        )
         for title, folder in (("Kept parses", parses), ("Model", self.model)):
             size = sum(file.stat().st_size for file in folder.rglob("*") if file.is_file())
-            print(f"{title}: {size / 1e6:,.0f} MB, {size / words:.1f} bytes a word")
+            print(f"{title}: {size / 1e6:,.0f} MB, {size / words:.1f} bytes a word", flush=True)
+        small, fewer = self.build(self.sample(words // 10), 2, "--keep-parses", self.scratch / "p")
+        print(f"{words / fewer:.1f}× the words: {cost.seconds / small.seconds:.1f}× the time")
 
 
 def compare(title, words, ours, other, name):
@@ -143,7 +140,7 @@ def compare(title, words, ours, other, name):
 
 
 def main():
-    parts = ["text", "conllu", "workers", "growth", "memory"]
+    parts = ["text", "conllu", "workers", "whole"]
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("corpus", type=Path)
     parser.add_argument("conllu", type=Path)
