@@ -11,10 +11,13 @@ from collections import defaultdict
 from pathlib import Path
 
 import polars as pl
+import spacy
 
 from selpref.arguments import extract_arguments
 from selpref.corpus.conllu import read_blocks, read_conllu
-from selpref.corpus.parser import finish, load_parser
+from selpref.corpus.docs import annotations
+from selpref.corpus.download import default_pipeline
+from selpref.corpus.parser import finish, load_parser, raw_tokens
 from selpref.schemas import PASSAGES
 
 CORE = ["subj", "obj", "iobj"]
@@ -24,6 +27,15 @@ def parse_raw(texts):
     """Parse each text as a document that is named by its index."""
     rows = [(str(number), 0, text) for number, text in enumerate(texts)]
     return load_parser().parse_raw(pl.DataFrame(rows, PASSAGES, orient="row"))
+
+
+def parse_stock(texts):
+    """The same from the whole of `en_core_web_sm`, as spaCy runs it, with its own lemmas."""
+    nlp = spacy.load(default_pipeline(), exclude=["ner"])
+    docs = list(nlp.pipe(texts))
+    rows = [(str(n), t.idx, t.idx + len(t), t.text) for n, doc in enumerate(docs) for t in doc]
+    words = pl.DataFrame(rows, ["document", "start", "end", "form"], orient="row")
+    return raw_tokens(words.hstack(annotations(nlp.vocab, docs)), "spacy-english", None)
 
 
 def report(name, found, gold):
@@ -115,10 +127,10 @@ def compare_with_enhanced(path, tokens):
     return set(found.select("occurrence", "slot", "filler").rows()), gold
 
 
-def check_raw_text(path, gold_tokens):
+def check_raw_text(path, gold_tokens, title="Raw text", parse=parse_raw):
     """Arguments from each sentence's text against those from its gold tree, by lemma."""
     lines = path.read_text("utf-8").splitlines()
-    raw = parse_raw(line.removeprefix("# text = ") for line in lines if line.startswith("# text ="))
+    raw = parse(line.removeprefix("# text = ") for line in lines if line.startswith("# text ="))
     tokens = finish(raw)
 
     def triples(table, sentence):
@@ -128,7 +140,7 @@ def check_raw_text(path, gold_tokens):
     found = triples(tokens, tokens["document"].cast(pl.Int64) + 1)
     gold = triples(gold_tokens, gold_tokens["sentence"])
     for name, slots in ("subjects and objects", pl.col("slot").is_in(CORE)), ("all slots", True):
-        report(f"Raw text, {name}", *(set(table.filter(slots).rows()) for table in (found, gold)))
+        report(f"{title}, {name}", *(set(table.filter(slots).rows()) for table in (found, gold)))
     return raw
 
 
@@ -157,4 +169,5 @@ if __name__ == "__main__":
     check_cases(paths.cases)
     treebank = read_treebank(paths.conllu)
     report("Basic against enhanced trees", *compare_with_enhanced(paths.conllu, treebank))
+    check_raw_text(paths.conllu, treebank, "Stock spaCy", parse_stock)
     check_speed(check_raw_text(paths.conllu, treebank))

@@ -5,7 +5,7 @@ span's head word and the verb's voice.
 """
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from pathlib import Path
 
 import polars as pl
@@ -31,13 +31,13 @@ _SPANS = {
 }
 
 
-def add_framenet(draft: Draft, nltk_data: Path, cache: Path | None = None) -> None:
-    """Add `framenet_senses` and `framenet_roles`. `cache` keeps the read and parsed sentences."""
+def add_framenet(draft: Draft, nltk_data: Path) -> None:
+    """Add `framenet_senses` and `framenet_roles`."""
     folder = Path(nltk_data) / "corpora" / "framenet_v17"
     units = _verb_units(folder)
-    spans = _cached(cache, "framenet-spans", lambda: _spans(folder, units))
+    spans = _spans(folder, units)
     texts = spans["text"].unique().sort()
-    tokens = _cached(cache, "framenet-tokens", lambda: text_tokens(texts.to_list()))
+    tokens = text_tokens(texts.to_list())
     documents = (spans["text"].cast(pl.Enum(texts)).to_physical() + 1).cast(pl.String)
     roles = (
         fillers(spans.with_columns(document=documents), tokens)
@@ -155,14 +155,3 @@ def _elements(annotation: etree._Element) -> Iterator[tuple]:
             function, phrase = (layers.get(name, {}).get(span) for name in ("GF", "PT"))
             if function:
                 yield min(layers["Target"])[0], element, *span, function, phrase
-
-
-def _cached(cache: Path | None, name: str, make: Callable[[], pl.DataFrame]) -> pl.DataFrame:
-    if cache is None:
-        return make()
-    file = cache / f"{name}.parquet"
-    if not file.exists():
-        cache.mkdir(parents=True, exist_ok=True)
-        make().write_parquet(part := file.with_suffix(".part"))
-        part.replace(file)
-    return pl.read_parquet(file)

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any, TypeVar, cast
 
 import polars as pl
 
-from selpref.errors import InputError, RowError
+from selpref.errors import InputError, single_row
 from selpref.scorers import Scorer, open_scorer
 from selpref.scorers.queries import given_columns, query_columns
 from selpref.store import Store
@@ -56,10 +56,8 @@ class Model:
         query = pl.DataFrame({"verb": [verb], "role": [role], "noun": [noun]})
         if given:
             query = query.with_columns(given_columns(given))
-        try:
+        with single_row():
             fit: float | None = self.scorer(scorer).score(query)["fit"].item()
-        except RowError as error:
-            raise InputError(error.reason) from None
         return fit
 
     def score_table(
@@ -93,10 +91,8 @@ class Model:
     ) -> pl.DataFrame:
         """One row: a fit, its error band, `count`, the `nearest` seen nouns, components' shares."""
         triple = pl.DataFrame({"verb": [verb], "role": [role], "noun": [noun]})
-        try:
+        with single_row():
             return self.score_table(triple, given=given, explain=True)
-        except RowError as error:
-            raise InputError(error.reason) from None
 
     def score_sentences(
         self,
@@ -159,7 +155,7 @@ class Model:
         given: Mapping[str, str],
         top: int = 10,
         *,
-        among: Sequence[str] | None = None,
+        among: str | Sequence[str] | None = None,
         scorer: str = "default",
     ) -> pl.DataFrame:
         """The verbs that best join the given nouns: `verb`, `fit`. `among` names those to rank."""

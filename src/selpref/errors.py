@@ -1,5 +1,8 @@
 """The errors that selpref raises for a cause that the user can mend."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+
 
 class SelprefError(Exception):
     """Base of all errors. The message gives the value, the reason and the remedy."""
@@ -19,6 +22,15 @@ class RowError(InputError):
 
     def __str__(self) -> str:
         return f"row {self.row + 1}: {self.reason}"
+
+
+@contextmanager
+def single_row() -> Iterator[None]:
+    """Where the user gave one query and no table, an error names no row."""
+    try:
+        yield
+    except RowError as error:
+        raise InputError(error.reason) from None
 
 
 class ModelError(SelprefError):

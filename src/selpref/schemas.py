@@ -4,28 +4,28 @@ import polars as pl
 
 PASSAGES = pl.Schema(
     {
-        "document": pl.String,  # the document's name
-        "offset": pl.Int64,  # of the passage's first character in its document
-        "text": pl.String,
+        "document": pl.String(),  # the document's name
+        "offset": pl.Int64(),  # of the passage's first character in its document
+        "text": pl.String(),
     }
 )
 
 # Whole sentences in reading order, with no gaps: a token's head is in row `row - token + head`.
 TOKENS = pl.Schema(
     {
-        "document": pl.String,
-        "sentence": pl.Int64,  # counts up from 1 through the table
-        "sent_id": pl.String,  # the sentence's own id, where CoNLL-U gives one
-        "token": pl.Int32,  # from 1 within the sentence
-        "start": pl.Int64,  # character offsets in the document; in CoNLL-U, in the sentence
-        "end": pl.Int64,
-        "form": pl.String,  # as written, with straight quotes and composed accents
-        "lemma": pl.String,  # lower case, never null
-        "upos": pl.String,
-        "tag": pl.String,  # the parser's own fine tag, or ""
-        "features": pl.String,  # as in UD ("Number=Plur|Person=3"), or ""
-        "head": pl.Int32,  # the head's `token`, 0 for the root
-        "relation": pl.String,  # basic Universal Dependencies, with subtypes
+        "document": pl.String(),
+        "sentence": pl.Int64(),  # counts up from 1 through the table
+        "sent_id": pl.String(),  # the sentence's own id, where CoNLL-U gives one
+        "token": pl.Int32(),  # from 1 within the sentence
+        "start": pl.Int64(),  # character offsets in the document; in CoNLL-U, in the sentence
+        "end": pl.Int64(),
+        "form": pl.String(),  # as written, with straight quotes and composed accents
+        "lemma": pl.String(),  # lower case, never null
+        "upos": pl.String(),
+        "tag": pl.String(),  # the parser's own fine tag, or ""
+        "features": pl.String(),  # as in UD ("Number=Plur|Person=3"), or ""
+        "head": pl.Int32(),  # the head's `token`, 0 for the root
+        "relation": pl.String(),  # basic Universal Dependencies, with subtypes
     }
 )
 
@@ -38,19 +38,19 @@ KIND = pl.Enum(["common", "name", "pronoun", "clause", "adjective", "other"])
 # verb with no argument has one row, which is null from `slot` on.
 ARGUMENTS = pl.Schema(
     {
-        "occurrence": pl.Int64,  # the predicate's row in the tokens table
-        "verb": pl.String,  # the predicate's lemma (`give_up`), be it verb, noun or adjective
+        "occurrence": pl.Int64(),  # the predicate's row in the tokens table
+        "verb": pl.String(),  # the predicate's lemma (`give_up`), be it verb, noun or adjective
         "pos": POS,
-        "form": pl.String,  # the predicate as written
+        "form": pl.String(),  # the predicate as written
         "voice": VOICE,
-        "negated": pl.Boolean,
-        "slot": pl.String,  # subj, obj, iobj, comp, pred, amod, using, pp:<preposition>
+        "negated": pl.Boolean(),
+        "slot": pl.String(),  # subj, obj, iobj, comp, pred, amod, using, pp:<preposition>
         "option": OPTION,  # how the slot is realised
-        "head": pl.String,  # the filler's lemma
-        "filler": pl.Int64,  # the filler's row in the tokens table
+        "head": pl.String(),  # the filler's lemma
+        "filler": pl.Int64(),  # the filler's row in the tokens table
         "kind": KIND,
-        "group": pl.Int64,  # the row of the filler's first conjunct; its own if it has none
-        "via": pl.String,  # "direct", or the construction that supplied the filler
+        "group": pl.Int64(),  # the row of the filler's first conjunct; its own if it has none
+        "via": pl.String(),  # "direct", or the construction that supplied the filler
     }
 )
 
@@ -62,31 +62,31 @@ FRAME_SLOTS = ("subj", "obj", "iobj", "comp", "pred", "pp", "amod")
 COUNTS = {
     "triples": pl.Schema(
         {
-            "verb": pl.String,
-            "pos": pl.String,
-            "slot": pl.String,
-            "head": pl.String,
-            "kind": pl.String,
-            "count": pl.Int64,
+            "verb": pl.String(),
+            "pos": pl.String(),
+            "slot": pl.String(),
+            "head": pl.String(),
+            "kind": pl.String(),
+            "count": pl.Int64(),
         }
     ),
     "frames": pl.Schema(
         {
-            "verb": pl.String,
-            "pos": pl.String,
-            "voice": pl.String,
+            "verb": pl.String(),
+            "pos": pl.String(),
+            "voice": pl.String(),
             **{
                 f"{slot}{part}": pl.String()
                 for slot in FRAME_SLOTS
                 for part in ("", "_kind", "_option")
             },
-            "count": pl.Int64,
+            "count": pl.Int64(),
         }
     ),
     # Every token, by lower-case form. A phrasal verb also has a row ("gave_up", "give_up").
     "words": pl.Schema(
-        {"form": pl.String, "lemma": pl.String, "upos": pl.String, "count": pl.Int64}
+        {"form": pl.String(), "lemma": pl.String(), "upos": pl.String(), "count": pl.Int64()}
     ),
     # Only in models built with no parser: `right` stood at most five words after `left`.
-    "contexts": pl.Schema({"left": pl.String, "right": pl.String, "count": pl.Int64}),
+    "contexts": pl.Schema({"left": pl.String(), "right": pl.String(), "count": pl.Int64()}),
 }

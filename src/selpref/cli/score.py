@@ -11,7 +11,7 @@ import typer
 from selpref.api import load
 from selpref.cli import corpus_options, options, shapes, views
 from selpref.cli.output import check_output, show
-from selpref.errors import InputError, RowError
+from selpref.errors import InputError, single_row
 from selpref.tables import read_table
 
 Scoring = Callable[[pl.DataFrame], pl.DataFrame]
@@ -94,9 +94,7 @@ def score(
 def _one(
     scoring: Scoring, words: list[str], explain: bool, format: str | None, output: Path | None
 ) -> None:
-    try:
+    with single_row():
         scored = scoring(pl.DataFrame([words], schema=["verb", "role", "noun"], orient="row"))
-    except RowError as error:
-        raise InputError(error.reason) from None
     drawn = explain and views.for_reader(format, output)
     show(views.evidence(scored) if drawn else scored, format, output)
