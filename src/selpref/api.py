@@ -198,7 +198,7 @@ class Model:
         return self.scorer(scorer).fillers(verb, role, top=top, given=given)
 
     def verb_profile(self, verb: str, top: int = 10) -> pl.DataFrame:
-        """Each role's most typical seen nouns, then its best unseen ones, with `count` and `fit`."""
+        """Each role's typical seen nouns, then its best unseen ones, with `count` and `fit`."""
         from selpref.profiles import verb_profile
 
         return verb_profile(self.scorer(), verb, top=top)
@@ -210,7 +210,7 @@ class Model:
         return noun_profile(self.scorer(), noun, top=top)
 
     def types(self, **options: Any) -> "Types":
-        """The semantic types of words. Options bring your own: `types`, `lexicon`, `super_types`."""
+        """The semantic types of words. Bring your own with `types`, `lexicon`, `super_types`."""
         from selpref.lexicon import open_types
 
         return open_types(self.store, **options)
@@ -244,7 +244,7 @@ class Model:
         *,
         types: "Types | None" = None,
     ) -> pl.DataFrame:
-        """A word's likely types, from the (verb, role) slots that it fills here or in the corpus."""
+        """A word's likely types, from the (verb, role) slots named here or seen in the corpus."""
         from selpref.lexicon.senses import guess_type
 
         return guess_type(types or self.types(), word, slots)
