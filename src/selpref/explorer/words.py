@@ -85,6 +85,7 @@ def _verb(typed: str) -> dict[str, Any]:
         "strength": attempt(lambda: [model.strength(typed, r).row(0, named=True) for r in roles]),
         "bias": attempt(lambda: _uses(model.verb_bias(typed))),
         "frames": attempt(lambda: model.frames(typed, pos="verb", slots=_FRAME_SLOTS, top=_top())),
+        "typed": model.types().has_classes,
         "caveats": list(caveats(model.types())),
     }
 
