@@ -5,16 +5,8 @@ from pathlib import Path
 
 import polars as pl
 
+from selpref.scorers.components import COMPONENTS
 from selpref.tables import add_columns
-
-COMPONENTS = {
-    "teachers": "language models",
-    "corpus": "likeness to the nouns seen there",
-    "seen": "having been seen there",
-    "prior": "the noun and the slot in general",
-    "competition": "fitting the rival role better",
-    "given": "the given nouns",
-}
 
 
 def for_reader(format: str | None, output: Path | None) -> bool:

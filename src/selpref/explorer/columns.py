@@ -7,7 +7,9 @@ import polars as pl
 
 from selpref.api import Model
 from selpref.errors import InputError
+from selpref.scorers.queries import _ALIASES
 from selpref.scorers.roles import ROLES
+from selpref.stimuli.draft import _LABELS
 from selpref.tables.columns import add_columns, fold
 
 _WIDE = (*ROLES, "oblique")
@@ -25,12 +27,8 @@ USES = {
     },
 }
 _HEADINGS = {
-    "item": ("item", "item_id", "itemid", "item_number", "item_no", "set"),
-    "condition": ("condition", "cond", "plausibility"),
+    **{use: (use, *aliases) for use, aliases in (_LABELS | _ALIASES).items()},
     "sentence": ("sentence", "sentences", "stimulus"),
-    "verb": ("verb", "verbs", "predicate"),
-    "role": ("role", "relation", "slot"),
-    "noun": ("noun", "nouns", "argument", "filler", "head"),
     **{role: (role, f"given_{role}") for role in ROLES},
     "agent": ("agent", "given_agent", "subject"),
     "patient": ("patient", "given_patient", "object", "plausible", "implausible"),

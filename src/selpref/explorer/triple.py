@@ -8,10 +8,10 @@ from flask import Blueprint, render_template, request
 from flask.typing import ResponseReturnValue
 
 from selpref import profiles
-from selpref.cli.views import COMPONENTS
 from selpref.errors import InputError
 from selpref.explorer.state import attempt, state
 from selpref.scorers import SCORERS
+from selpref.scorers.components import COMPONENTS
 from selpref.scorers.roles import ROLES
 
 views = Blueprint("triple", __name__)

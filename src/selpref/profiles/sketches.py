@@ -9,6 +9,7 @@ from selpref.items.verbs import usual_verbs
 from selpref.profiles.seen import TRIPLE, seen_roles, seen_with
 from selpref.profiles.words import read_word
 from selpref.scorers import Scorer
+from selpref.scorers.ranking import check_top
 from selpref.scorers.roles import ROLES
 from selpref.store import Store
 
@@ -127,8 +128,7 @@ def _unseen(
 def _profile(
     scorer: Scorer, seen: pl.DataFrame, unseen: pl.DataFrame, roles: list[str], top: int
 ) -> pl.DataFrame:
-    if top < 1:
-        raise InputError(f"top is {top}; ask for at least 1 word")
+    check_top(top, "word")
     best = _first(seen, top).select(*TRIPLE, "count")
     asked = pl.concat([best.filter(_IS_ROLE), unseen.with_columns(count=pl.lit(0, pl.Int64))])
     scored = asked.with_columns(_fits(scorer, asked))
