@@ -7,9 +7,9 @@ import polars as pl
 
 from selpref.api import Model
 from selpref.errors import InputError
-from selpref.scorers.queries import _ALIASES
+from selpref.scorers.queries import ALIASES
 from selpref.scorers.roles import ROLES
-from selpref.stimuli.draft import _LABELS
+from selpref.stimuli.draft import LABELS
 from selpref.tables.columns import add_columns, fold
 
 _WIDE = (*ROLES, "oblique")
@@ -27,7 +27,7 @@ USES = {
     },
 }
 _HEADINGS = {
-    **{use: (use, *aliases) for use, aliases in (_LABELS | _ALIASES).items()},
+    **{use: (use, *aliases) for use, aliases in (LABELS | ALIASES).items()},
     "sentence": ("sentence", "sentences", "stimulus"),
     **{role: (role, f"given_{role}") for role in ROLES},
     "agent": ("agent", "given_agent", "subject"),

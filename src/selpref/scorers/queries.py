@@ -10,7 +10,7 @@ from selpref.scorers.roles import canonical_role
 from selpref.store.lookup import EMPTY_CELLS, Vocabulary
 
 GIVEN = "given_"
-_ALIASES = {
+ALIASES = {
     "verb": ("predicate",),
     "role": ("relation", "slot"),
     "noun": ("argument", "filler", "head"),
@@ -31,7 +31,7 @@ def query_columns(
 
     named = dict(columns or {})
     picked = {}
-    for name, aliases in _ALIASES.items():
+    for name, aliases in ALIASES.items():
         if name == "role" and role is not None:
             picked[name] = pl.repeat(role, table.height, dtype=pl.String, eager=True)
         elif name in named:
@@ -45,7 +45,7 @@ def query_columns(
                 f"the columns {first.name.strip()!r} and {column.name.strip()!r} both "
                 f"give the {key.removeprefix(GIVEN)}; rename one"
             )
-    for name in named.keys() - _ALIASES.keys():
+    for name in named.keys() - ALIASES.keys():
         picked[GIVEN + canonical_role(name.removeprefix(GIVEN))] = table[
             find_column(table, named[name])
         ]

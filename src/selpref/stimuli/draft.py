@@ -26,7 +26,7 @@ from selpref.store.lemmas import spaced
 from selpref.tables import find_column
 
 _WORD = re.compile(r"\w+(?:-\w+)*")
-_LABELS = {
+LABELS = {
     "item": ("item_id", "itemid", "item_number", "item_no", "set"),
     "condition": ("cond", "plausibility"),
 }
@@ -119,7 +119,7 @@ def labels(
 
     def usual(name: str) -> str | None:
         required = reading.conditions is None
-        aliases, option = _LABELS[name], f"--{name}-column"
+        aliases, option = LABELS[name], f"--{name}-column"
         return find_column(table, name, aliases=aliases, required=required, option=option)
 
     def filled(name: str, heading: str) -> pl.Series:
