@@ -49,6 +49,7 @@ NOUNS = {
     "grown-up": "grown-up",
     "cafe\u0301": "café",
     "null": "null",
+    "ｄｅｅｒ": "deer",
     "him": "he",
     "deer.": "deer",
     "blicket": "blicket",

@@ -161,7 +161,7 @@ def _tidy(cell: str) -> str:
         return ""
     if cell.isascii() and cell.isalpha():
         return cell.lower()
-    text = unicodedata.normalize("NFC", cell).lower().replace("’", "'").replace("_", " ")
+    text = unicodedata.normalize("NFKC", cell).lower().replace("’", "'").replace("_", " ")
     return " ".join(re.sub("[\u200b\ufeff\xad]", "", text).split()).strip(_EDGES)
 
 
