@@ -6,10 +6,12 @@ import numpy as np
 import polars as pl
 import scipy.linalg
 
-from recipes.default.combiner import SCALE, fit_combiner, fit_events
+from recipes.default.combiner import SCALE, fit_combiner
+from recipes.default.event_weights import fit_events
 from recipes.default.evidence import Sources, evidence, gather
 from recipes.default.pairs import add_pairs
 from recipes.default.prompts import ROBERTA, SMOL
+from recipes.default.sizes import add_sizes
 from recipes.default.vectors import Matrix
 from recipes.default.words import stand_ins
 from selpref.scorers.default import Default
@@ -21,7 +23,7 @@ from selpref.scorers.roles import ROLES
 from selpref.store.writer import Draft
 
 _TEACHER_RANK = 160
-_TOPIC_RANK = 96
+_TOPIC_RANK = 128
 
 
 def add_default(draft: Draft, work: Path, ratings: Path, vectors: Path) -> None:
@@ -56,7 +58,8 @@ def assemble(draft: Draft, sources: Sources, work: Path, ratings: Path) -> None:
     }
     parts = Parts(
         nouns=sources.nouns,
-        noun_priors=sum(weights[name] * values for name, values in found.of_nouns.items()),
+        noun_priors=found.unsuited
+        + sum(weights[name] * values for name, values in found.of_nouns.items()),
         slots=slots.with_columns(bias=pl.Series(bias.ravel()), rivalry=weights["rivalry"]),
         seen=found.seen.with_columns(logit=seen_logit(weights)),
         corpus=corpus,
@@ -66,6 +69,9 @@ def assemble(draft: Draft, sources: Sources, work: Path, ratings: Path) -> None:
         stand_ins=stand_ins(draft, set(sources.nouns["noun"])),
     )
     write(draft, parts, level=19)
+    for side, values in zip(("slot", "noun"), found.products["lifeless agent"], strict=True):
+        draft.put_array(f"default_{side}_lifeless", values.ravel().astype(np.float16))
+    add_sizes(draft, sources, work)
     add_pairs(draft, sources, work)
     draft.manifest["default"]["event"] = fit_events(Default(draft), ratings)
 

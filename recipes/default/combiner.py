@@ -11,7 +11,6 @@ from scipy.optimize import least_squares
 from scipy.special import expit
 
 from recipes.default.evidence import Evidence, Sources
-from selpref.scorers.default import Default
 from selpref.scorers.default.slots import competition
 from selpref.scorers.roles import ROLES
 from selpref.store import Store
@@ -25,11 +24,10 @@ SETS = {
     "ferretti-locations": 0.8,
     "pado": 0.7,
     "greenberg": 1.0,
-    "sp10k-subjects": 1.0,
+    "sp10k-subjects": 2.0,
     "sp10k-objects": 1.0,
 }
 _OWN_LEVEL = list(SETS)[3:]  # sets whose raters may sit higher or lower; the others set the scale
-_EVENT_SETS = {"dtfit-patients": 1.0, "bicknell": 0.3, "pep3k": 1.0}
 _RIDGE = 0.01
 _FOLDS = 6
 _SPARSE = ("association", "attested", "echo")
@@ -67,6 +65,7 @@ def fit_combiner(counts: Store, sources: Sources, evidence: Evidence, ratings: P
     own = _features(evidence, verbs, roles, nouns)
     rival = _features(evidence, verbs, np.where(core, 1 - roles.astype(int), roles), nouns)
     sparse = items.select(_SPARSE).to_numpy()
+    unsuited = evidence.unsuited[nouns, roles]
     levels = np.array([items["set"] == name for name in _OWN_LEVEL]).T
     names = [*evidence.products, *evidence.of_nouns, *evidence.of_slots, *_SPARSE, "rivalry"]
     dense, shared = own.shape[1], len(names)
@@ -75,7 +74,7 @@ def fit_combiner(counts: Store, sources: Sources, evidence: Evidence, ratings: P
         ours, theirs = own @ weights[:dense], rival @ weights[:dense]
         seen = sparse[:, :2] @ weights[dense : dense + 2]
         rivalry = weights[shared - 1] * core * competition(ours, theirs, seen)
-        return ours + sparse @ weights[dense : shared - 1] + rivalry
+        return ours + unsuited + sparse @ weights[dense : shared - 1] + rivalry
 
     spread = np.r_[own.std(axis=0), sparse.std(axis=0), np.zeros(1 + len(_OWN_LEVEL))]
     importance = items.select(pl.col("set").replace_strict(SETS) / pl.len().over("set"))
@@ -124,37 +123,3 @@ def _features(evidence: Evidence, verbs: Any, roles: Any, nouns: Any) -> Any:
         + [values[nouns, roles] for values in evidence.of_nouns.values()]
         + [values[verbs, roles] for values in evidence.of_slots.values()]
     ).astype(np.float64)
-
-
-def event_features(scorer: Default, rows: pl.DataFrame) -> pl.DataFrame:
-    """Rated events with their features; those that cannot be scored are left out."""
-    verbs = scorer.vocabulary.verbs(rows["verb"])["word"].to_frame("verb")
-    roles = {
-        role: scorer.slots.logits(
-            verbs.with_columns(role=pl.lit(role), noun=scorer.vocabulary.nouns(rows[name])["word"])
-        )
-        for role, name in (("agent", "given_agent"), ("patient", "noun"))
-    }
-    whole = ~np.isnan(roles["agent"].total + roles["patient"].total)
-    return rows.with_columns(**scorer.events.features(roles)).filter(whole)
-
-
-def fit_events(scorer: Default, ratings: Path) -> dict[str, float]:
-    """DTFit's ratings set the scale. The yes-or-no sets get a slope and a level of their own."""
-    sets = [event_features(scorer, dev_rows(ratings, name)) for name in _EVENT_SETS]
-    names = [name for name in ("mean", "worst", "related", "pair") if name in sets[0].columns]
-    features = [rows.select(names).to_numpy() for rows in sets]
-    golds = [rows["rating"].to_numpy() for rows in sets]
-    spread = np.vstack(features).std(axis=0)
-
-    def errors(values: Any) -> Any:
-        weights, (bias, *levels) = values[: len(names)], values[len(names) :]
-        misses = [rating(features[0] @ weights + bias) - golds[0]]
-        for rows, gold, level in zip(features[1:], golds[1:], levels, strict=True):
-            misses.append(4 * (expit(1.5 * rows @ weights + level) - gold))
-        shares = zip(misses, _EVENT_SETS.values(), strict=True)
-        weighted = [miss * (share / len(miss)) ** 0.5 for miss, share in shares]
-        return np.concatenate([*weighted, 0.2 * spread * weights])
-
-    values = least_squares(errors, np.zeros(len(names) + len(sets))).x
-    return dict(zip([*names, "bias"], values.round(4).tolist(), strict=False))

@@ -3,12 +3,15 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import scipy.linalg
+from huggingface_hub import snapshot_download
 from numpy.typing import NDArray
 from safetensors import safe_open
 from scipy.special import softmax
+from tokenizers import Tokenizer
 
 from recipes.default import answers
 from recipes.default.prompts import COMMON, ROBERTA, SLOT_PROMPTS, SMOL, Prompt
@@ -35,11 +38,8 @@ class Lexicon:
     bias: Matrix
 
 
-def read_lexicon(teacher: str, nouns: list[str]) -> Lexicon:
-    """A noun's embedding is the mean of its singular's and its plural's, by their frequency."""
-    from huggingface_hub import snapshot_download
-    from tokenizers import Tokenizer
-
+def output_layer(teacher: str) -> tuple[dict[str, int], Any, Any]:
+    """A teacher's token numbers by word, its output embeddings, and their biases or None."""
     folder = Path(snapshot_download(teacher, allow_patterns=["*.json", "*.safetensors"]))
     tensors = {}
     for file in folder.glob("*.safetensors"):
@@ -48,13 +48,19 @@ def read_lexicon(teacher: str, nouns: list[str]) -> Lexicon:
                 tensors[name] = stream.get_tensor(name)
     matrix, bias = (tensors.get(name) for name in _EMBEDDINGS[teacher])
     tokens = Tokenizer.from_file(str(folder / "tokenizer.json")).get_vocab()
+    words = {token[1:]: number for token, number in tokens.items() if token[0] == "Ġ"}  # a space
+    return words, matrix, bias
+
+
+def read_lexicon(teacher: str, nouns: list[str]) -> Lexicon:
+    """A noun's embedding is the mean of its singular's and its plural's, by their frequency."""
+    tokens, matrix, bias = output_layer(teacher)
     rows, ids, shares = [], [], []
     for row, noun in enumerate(nouns):
-        if "Ġ" + noun in tokens or "Ġ" + plural(noun) in tokens:  # Ġ is a space
-            spellings = [form for form in (noun, plural(noun)) if "Ġ" + form in tokens]
+        if spellings := [form for form in (noun, plural(noun)) if form in tokens]:
             one, other = spellings[0], spellings[-1]
             rows.append(row)
-            ids.append([tokens["Ġ" + one], tokens["Ġ" + other]])
+            ids.append([tokens[one], tokens[other]])
             shares.append(1 / (1 + 10 ** (zipf(other) - zipf(one)) / 2))
     share = np.array(shares, np.float32)[:, None]
     first, second = np.array(ids).T

@@ -1,5 +1,6 @@
-"""Learn how an agent shifts a verb's patients, from the teacher's answers to "agent verb"."""
+"""Learn how a given noun shifts the fillers of another role, from the teacher's answers."""
 
+from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
@@ -8,41 +9,59 @@ from numpy.typing import NDArray
 
 from recipes.default import answers
 from recipes.default.evidence import Sources
-from recipes.default.prompts import EVENT_PROMPT
-from recipes.default.teach import event_items
+from recipes.default.prompts import EVENT_PROMPTS
+from recipes.default.questions import event_items
 from recipes.default.vectors import Matrix
 from selpref.scorers.default import Default
+from selpref.scorers.default.events import LEARNT
 from selpref.scorers.roles import ROLES
 from selpref.store.writer import Draft
 
-_RANK = 192
+_RANK = 256
 _EPOCHS = 8
 _BATCH = 512
 _DROPOUT = 0.1
 
 
+@dataclass
+class _Examples:
+    rows: NDArray[np.intp]  # the given noun, the slot, and the place in LEARNT of the two roles
+    shifts: Matrix
+
+
 def add_pairs(draft: Draft, sources: Sources, work: Path) -> None:
-    """Add the matrices A, V and P of the scorer's term Σ (aA) ⊙ (1 + vV) ⊙ (pP)."""
+    """Add G, S, F and the gates b of the scorer's term Σ gG ⊙ (b + sS) ⊙ fF."""
     scorer = Default(draft)
-    lists = event_items(draft, sources.verbs, sources.nouns)
-    items = [item for items in lists for item in items]
-    answered, states = answers.load(work, EVENT_PROMPT, items)
+    nouns = scorer.events.nouns(np.arange(sources.nouns.height)).astype(np.float32)
+    slots = scorer.slots.slot_vectors[:]
+    # In these coordinates of the fillers, squared error is that of the teacher's logits.
+    fillers = nouns[sources.lexicon.rows]
+    to_filler = _evened(fillers - fillers.mean(axis=0), 1)
+    projection = sources.lexicon.embeddings.T @ (fillers @ to_filler) / len(fillers)
+    examples = _examples(draft, sources, work, projection)
+    to_given = _evened(nouns[np.unique(examples.rows[:, 0])], 0.5)
+    to_slot = _evened(slots[np.unique(examples.rows[:, 1])], 0.5)
+    given, slot, filler, gates = _learn(nouns @ to_given, slots @ to_slot, examples)
+    maps = {"given": to_given @ given, "slot": to_slot @ slot, "filler": to_filler @ filler}
+    for name, matrix in (maps | {"gates": gates}).items():
+        draft.put_array(f"default_pair_{name}", matrix.astype(np.float16))
+
+
+def _examples(draft: Draft, sources: Sources, work: Path, projection: Matrix) -> _Examples:
+    """Each answer, less what its verb gets with any noun: the verb's own slot has that."""
     noun_rows = {noun: row for row, noun in enumerate(sources.nouns["noun"])}
     verb_rows = {verb: row for row, verb in enumerate(sources.verbs)}
-    words = (items[place].split() for place in answered)
-    pairs = np.array([(noun_rows[agent], verb_rows[verb]) for agent, verb in words])
-    nouns = scorer.events.nouns(np.arange(len(noun_rows))).astype(np.float32)
-    verbs = scorer.slots.slot_vectors[ROLES.index("patient") :: len(ROLES)]
-
-    # In these coordinates of the patients, squared error is that of the teacher's logits.
-    patients = nouns[sources.lexicon.rows]
-    whiten = _evened(patients - patients.mean(axis=0), 1)
-    targets = states @ (sources.lexicon.embeddings.T @ (patients @ whiten) / len(patients))
-    to_agent, to_verb = _evened(nouns[pairs[:, 0]], 0.5), _evened(verbs[pairs[:, 1]], 0.5)
-    agent, verb, patient = _learn(nouns @ to_agent, verbs @ to_verb, pairs, targets)
-    maps = {"agent": to_agent @ agent, "verb": to_verb @ verb, "patient": whiten @ patient}
-    for name, matrix in maps.items():
-        draft.put_array(f"default_pair_{name}", matrix.astype(np.float16))
+    rows, shifts = [], []
+    for pair, items in event_items(draft, sources.verbs, sources.nouns).items():
+        answered, states = answers.load(work, EVENT_PROMPTS[pair], items)
+        words = [items[place].split() for place in answered]
+        slots = np.array([verb_rows[verb] * len(ROLES) + ROLES.index(pair[1]) for _, verb in words])
+        given = [noun_rows[noun] for noun, _ in words]
+        rows.append(np.column_stack([given, slots, np.full_like(slots, LEARNT.index(pair))]))
+        shifts.append(states @ projection)
+        for slot in np.unique(slots):
+            shifts[-1][slots == slot] -= shifts[-1][slots == slot].mean(axis=0)
+    return _Examples(np.vstack(rows), np.vstack(shifts))
 
 
 def _evened(rows: Matrix, power: float) -> Matrix:
@@ -52,26 +71,24 @@ def _evened(rows: Matrix, power: float) -> Matrix:
     return axes / squares ** (power / 2) / np.sqrt(np.mean(squares ** (1 - power)))
 
 
-def _learn(agents: Matrix, verbs: Matrix, pairs: NDArray[np.intp], targets: Matrix) -> list[Matrix]:
-    """What a verb gets with any agent is taken off the targets: the verb's own slot has that."""
-    means = np.zeros((len(verbs), targets.shape[1]), np.float32)
-    np.add.at(means, pairs[:, 1], targets)
-    means /= np.maximum(np.bincount(pairs[:, 1], minlength=len(verbs)), 1)[:, None]
-    wanted = torch.tensor(targets - means[pairs[:, 1]])
-    sides = torch.tensor(agents), torch.tensor(verbs)
+def _learn(nouns: Matrix, slots: Matrix, examples: _Examples) -> list[Matrix]:
     torch.manual_seed(0)
-    sizes = (agents.shape[1], verbs.shape[1], targets.shape[1])
+    inputs, wanted = (torch.tensor(nouns), torch.tensor(slots)), torch.tensor(examples.shifts)
+    sizes = (nouns.shape[1], slots.shape[1], wanted.shape[1])
     maps = [(0.1 * torch.randn(size, _RANK) / size**0.5).requires_grad_() for size in sizes]
-    optimiser = torch.optim.AdamW(maps, weight_decay=0.5)
-    batches = [b for _ in range(_EPOCHS) for b in torch.randperm(len(pairs)).split(_BATCH)]
-    schedule = torch.optim.lr_scheduler.OneCycleLR(optimiser, 3e-3, len(batches), pct_start=0.1)
+    gates = torch.ones(len(LEARNT), _RANK, requires_grad=True)
+    optimiser = torch.optim.AdamW([*maps, gates], weight_decay=0.1)
+    batches = [b for _ in range(_EPOCHS) for b in torch.randperm(len(wanted)).split(_BATCH)]
+    schedule = torch.optim.lr_scheduler.OneCycleLR(optimiser, 4e-3, len(batches), pct_start=0.1)
     for batch in batches:
-        agent, verb = (
-            torch.dropout(side[rows], _DROPOUT, train=True) @ matrix
-            for side, rows, matrix in zip(sides, pairs[batch.numpy()].T, maps, strict=False)
+        rows = torch.tensor(examples.rows[batch.numpy()]).T
+        given, slot = (
+            torch.dropout(inputs[side][rows[side]], _DROPOUT, train=True) @ maps[side]
+            for side in (0, 1)
         )
+        errors = (given * (gates[rows[2]] + slot)) @ maps[2].T - wanted[batch]
         optimiser.zero_grad()
-        ((agent * (1 + verb)) @ maps[2].T - wanted[batch]).square().mean(dim=0).sum().backward()
+        errors.square().mean(dim=0).sum().backward()
         optimiser.step()
         schedule.step()
-    return [matrix.detach().numpy() for matrix in maps]
+    return [matrix.detach().numpy() for matrix in (*maps, gates)]

@@ -151,12 +151,63 @@ SLOT_PROMPTS = (
     Prompt(ROBERTA, "location", "People {VB} in a _.", limit=None),
 )
 
-# The patient of an agent and a verb. With no article, a prompt costs little more than one token.
-EVENT_PROMPT = Prompt(
+
+def _event(heading: str, template: str, examples: str) -> Prompt:
+    return Prompt(SMOL, "event", template, "\n".join([heading, *examples.split(", "), ""]))
+
+
+# By the role that is given and the role of the gap. With no articles, a prompt is a token or two.
+EVENT_PROMPTS = {
+    ("agent", "patient"): _event(
+        "Typical events (subject verb object):",
+        "{noun} {VB} _",
+        "gardener trim hedge, barber trim beard, spider spin web, nurse wake patient, "
+        "river flood village, toddler drop spoon, pilot drop bomb",
+    ),
+    ("patient", "instrument"): _event(
+        "Typical actions and their instruments:",
+        "{VB} {noun} using _",
+        "trim hedge using shears, trim beard using razor, wipe floor using mop, "
+        "wipe nose using tissue, bribe guard using money, cross river using ferry",
+    ),
+    ("patient", "location"): _event(
+        "Typical actions and their places:",
+        "{VB} {noun} in _",
+        "trim hedge in garden, trim beard in bathroom, borrow book in library, "
+        "borrow money in bank, question witness in court, tame lion in circus",
+    ),
+    ("agent", "instrument"): _event(
+        "Typical actions and their instruments:",
+        "{noun} {VB} using _",
+        "gardener trim using shears, barber trim using razor, knight travel using horse, "
+        "commuter travel using train, bull attack using horns, cashier count using register",
+    ),
+    ("agent", "location"): _event(
+        "Typical actions and their places:",
+        "{noun} {VB} in _",
+        "gardener rest in shed, bear rest in den, actor rehearse in theater, "
+        "choir rehearse in church, lawyer argue in court, toddler splash in puddle",
+    ),
+    ("agent", "recipient"): _event(
+        "Typical actions and who receives them:",
+        "{noun} {VB} to _",
+        "pharmacist hand to customer, pupil hand to teacher, lawyer whisper to client, "
+        "librarian lend to reader, novelist submit to publisher, zookeeper toss to seal",
+    ),
+    ("patient", "recipient"): _event(
+        "Typical actions and who receives them:",
+        "{VB} {noun} to _",
+        "hand homework to teacher, hand passport to officer, toss peanut to monkey, "
+        "toss ball to catcher, submit manuscript to publisher, donate blood to hospital",
+    ),
+}
+
+SIZES = ("tiny", "small", "medium", "large", "huge")
+SIZE_PROMPT = Prompt(
     SMOL,
-    "event",
-    "{noun} {VB} _",
-    "Typical events (subject verb object):\ngardener trim hedge\nbarber trim beard\n"
-    "spider spin web\nnurse wake patient\nriver flood village\ntoddler drop spoon\n"
-    "pilot drop bomb\n",
+    "size",
+    "{noun}:_",
+    "How big is each thing?\nflea: tiny\npiano: large\nspoon: small\nisland: huge\n"
+    "suitcase: medium\nbutton: tiny\ncathedral: huge\ngoat: medium\nsparrow: small\n"
+    "tractor: large\n",
 )

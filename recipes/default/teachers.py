@@ -58,9 +58,7 @@ class Teacher:
         self.causal = causal
         self.tokenizer = AutoTokenizer.from_pretrained(name)
         self.model = loader.from_pretrained(name, dtype=torch.bfloat16).eval().requires_grad_(False)
-        head = self.model.get_output_embeddings()
-        self.embeddings = head.weight.data.clone()
-        self.bias = torch.zeros(len(head.weight)) if head.bias is None else head.bias.data.float()
+        self._width = self.model.config.hidden_size
         self.model.set_output_embeddings(torch.nn.Identity())  # its "logits" are now the states
         for module in list(self.model.base_model.modules()):
             for key, child in module.named_children():
@@ -71,7 +69,7 @@ class Teacher:
     @torch.inference_mode()
     def states(self, prompts: Sequence[str], prefix: str = "") -> NDArray[np.float16]:
         """A row for each prompt. A causal model reads `prefix` first, and stops at the gap."""
-        result = torch.empty(len(prompts), self.embeddings.shape[1], dtype=torch.float16)
+        result = torch.empty(len(prompts), self._width, dtype=torch.float16)
         if self.causal:
             self._continue(prompts, prefix, result)
         else:

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -16,6 +17,7 @@ from selpref.scorers.default.space import principal_rows, unit
 
 Matrix = NDArray[np.float32]
 _SENSES = 4
+THINGS = ("animal", "artifact", "body", "food", "location", "object", "plant", "substance")
 
 
 class WordVectors:
@@ -35,7 +37,9 @@ class WordVectors:
 
         def vector(word: str) -> Any:
             if len(parts := word.split("_")) > 1:
-                return total([*parts, parts[-1], "".join(parts), "-".join(parts)])
+                joined = ["".join(parts), "-".join(parts)]
+                head = parts[-1] if len(parts) == 2 else parts[0]  # mother-in-law
+                return total([*parts, head]) + 3 * total(joined)
             for spelling in (word, word.capitalize(), word + "s"):
                 if self._vocab.has_vector(spelling):
                     return total([spelling])
@@ -48,6 +52,7 @@ class WordVectors:
         return unit(vectors - vectors[: len(words) // 3].mean(axis=0))
 
 
+@cache
 def _senses(noun: str) -> list[tuple[Any, float]]:
     """A noun's first synsets, each with its likely share of the noun's uses."""
     senses = wordnet.lemmas(noun, "n") or wordnet.lemmas(noun.replace("_", "-"), "n")
@@ -56,12 +61,25 @@ def _senses(noun: str) -> list[tuple[Any, float]]:
     return [(s.synset(), weight / sum(weights)) for s, weight in zip(senses, weights, strict=True)]
 
 
-def person_shares(nouns: Sequence[str]) -> Matrix:
-    """How much of each noun's use is for a person."""
+def _kind(synset: Any) -> str:
+    """WordNet files the head of each kind, such as "food" itself, apart from the kind."""
+    kind = synset.lexname().removeprefix("noun.")
+    return str(synset.lemma_names()[0] if kind == "Tops" else kind)
+
+
+def kind_shares(nouns: Sequence[str], *kinds: str) -> Matrix:
+    """How much of each noun's use is for some of WordNet's broad kinds, such as "person"."""
     shares = (
-        sum(share for synset, share in _senses(noun) if synset.lexname() == "noun.person")
-        for noun in nouns
+        sum(share for synset, share in _senses(noun) if _kind(synset) in kinds) for noun in nouns
     )
+    return np.fromiter(shares, np.float32)
+
+
+def class_shares(nouns: Sequence[str], *classes: str) -> Matrix:
+    """How much of each noun's use falls under some synsets."""
+    tops = set(map(wordnet.synset, classes))
+    under = tops.union(*(top.closure(lambda synset: synset.hyponyms()) for top in tops))
+    shares = (sum(share for synset, share in _senses(noun) if synset in under) for noun in nouns)
     return np.fromiter(shares, np.float32)
 
 

@@ -3,21 +3,41 @@
 import math
 
 import polars as pl
-from lemminflect import getInflection
+from lemminflect import getInflection, getLemma
 from nltk.corpus import names, wordnet
 from wordfreq import zipf_frequency
 
 from recipes.default.prompts import forms
+from recipes.default.vectors import kind_shares
+from selpref.items.names import are_people
+from selpref.scorers.default.counts import noun_triples
 from selpref.store import Store
 
 _VERBS = 7100
 _PHRASAL_COUNT = 50
-_NOUNS = 39_000
-_COMPOUNDS = 3500
+_NOUNS = 40_000
+_COMPOUNDS = 4000
 _NAME_COUNT = 10
 _KINDS_OF_NAME = {"place": "town", "collective": "organization"}
-_PRONOUNS = {"man": "he him", "woman": "she her"} | {
-    "person": "i me you we us they them someone somebody everyone everybody anyone anybody"
+# Model-written: what WordNet does not mark, and a class should not find in a list of fillers.
+_COARSE = frozenset(
+    """
+    anus arse ass asshole bastard bitch boob chink cock coon cripple cum cunt dick dyke fag faggot
+    fuck fucker gook gypsy harlot homo hooker incest masturbation midget motherfucker negro nigga
+    nigger orgasm pedophile penis pervert piss porn porno prick pussy queer rape rapist retard
+    semen shit slut sodomy squaw tit tranny turd twat vagina wanker wench whore
+    """.split()  # noqa: SIM905
+)
+_PRONOUNS = {
+    word: noun
+    for noun, words in {
+        "man": "he him himself",
+        "woman": "she her herself",
+        "thing": "it itself this that something anything everything",
+        "people": "we us they them themselves everyone everybody",
+        "person": "i me you who myself yourself someone somebody anyone anybody",
+    }.items()
+    for word in words.split()
 }
 
 
@@ -33,6 +53,10 @@ def plural(noun: str) -> str:
 def _counts(counts: Store, upos: str) -> dict[str, int]:
     rows = counts.scan("words").filter(upos=upos).group_by("lemma").agg(pl.col("count").sum())
     return dict(rows.sort("lemma").collect().iter_rows())
+
+
+def verb_triples(counts: Store, verbs: list[str]) -> pl.LazyFrame:
+    return noun_triples(counts, adjectives=False).filter(pl.col("verb").is_in(verbs))
 
 
 def choose_verbs(counts: Store) -> list[str]:
@@ -72,14 +96,15 @@ def choose_nouns(counts: Store, has_vector: set[str]) -> pl.DataFrame:
         for lemma in synset.lemmas()
     }
     known = {lemma.lower() for lemma in lemmas}
-    newer = {  # what WordNet lacks: smartphone, podcast
+    newer = {  # what WordNet lacks: smartphone, podcast, but not "goin"
         noun
-        for noun in common
-        if noun in has_vector and shares.get(noun, 0) > 0.5 and zipf(plural(noun)) > 1.5
-        if not wordnet.synsets(noun) and not wordnet.synsets(noun + "g")  # "goin"
+        for noun in has_vector
+        if noun.isalpha() and noun.islower() and noun + "s" in has_vector and zipf(noun + "s") > 1.2
+        if shares.get(noun, 1) > 0.5 and len(noun) > 3 and noun not in first_names
+        if not wordnet.synsets(noun) and not wordnet.synsets(noun + "g")
     }
     rows = []
-    for noun in sorted(known | newer):
+    for noun in sorted((known | newer) - set(_PRONOUNS)):
         count, as_name = common.get(noun, 0), proper.get(noun, 0)
         if (
             not noun.isalpha()
@@ -92,37 +117,40 @@ def choose_nouns(counts: Store, has_vector: set[str]) -> pl.DataFrame:
         plain = noun in lemmas and 2 * count >= as_name and shares.get(noun, 0) > 0.2
         familiar = plain and frequency > 3 and count >= 10 and len(noun) > 2
         priority = frequency + (noun in lemmas) + (noun in has_vector)
-        rows.append((noun, frequency, familiar and not _offensive(noun), priority))
+        rows.append((noun, frequency, familiar and _listable(noun), priority))
     nouns = pl.DataFrame(rows, ["noun", "zipf", "familiar", "priority"], orient="row")
     nouns = nouns.sort("priority", "noun", descending=[True, False]).head(_NOUNS).drop("priority")
     compounds = _compounds(lemmas, set(nouns["noun"]), has_vector)
     return pl.concat([nouns, compounds]).sort("zipf", "noun", descending=[True, False])
 
 
-def _offensive(noun: str) -> bool:
-    """Whether WordNet marks the first sense as a slur or an obscenity."""
+def _listable(noun: str) -> bool:
+    """False for a slur or an obscenity, and for the plural of a commoner noun (men)."""
     marks = {"ethnic_slur.n.01", "obscenity.n.02", "disparagement.n.01"}
     senses = wordnet.synsets(noun, "n")[:1]
-    return any(mark.name() in marks for sense in senses for mark in sense.usage_domains())
+    if any(mark.name() in marks for sense in senses for mark in sense.usage_domains()):
+        return False
+    return noun not in _COARSE and zipf(getLemma(noun, "NOUN")[0]) <= zipf(noun)
 
 
 def _compounds(lemmas: set[str], nouns: set[str], has_vector: set[str]) -> pl.DataFrame:
-    """WordNet's two-word nouns: those tagged in SemCor, then things and people in common words."""
+    """WordNet's nouns of several words: those in use, then things and people in common words."""
     concrete = ("noun.artifact", "noun.food", "noun.person", "noun.location")
-    scores = {}
-    for lemma in lemmas:
-        words = lemma.replace("-", "_").split("_")
-        if len(words) == 2 and lemma.islower() and set(words) <= has_vector:
+    scores: dict[str, float] = {}
+    for lemma in sorted(lemmas):
+        words = lemma.lower().replace("-", "_").split("_")
+        hyphenated = "-" in lemma and lemma.lower() in has_vector
+        plain = len(words) == 2 and lemma.islower()
+        if (hyphenated or plain) and set(words) <= has_vector and "".join(words).isalpha():
             senses = wordnet.lemmas(lemma, "n")
-            tagged = sum(sense.count() for sense in senses)
-            written_solid = max(zipf("".join(words)), 0)
-            scores["_".join(words)] = (
+            score = (
                 min(map(zipf, words))
-                + 1.5 * (tagged > 0)
-                + 0.5 * written_solid
+                + 1.5 * (hyphenated or any(sense.count() for sense in senses))
+                + 0.5 * zipf("".join(words))
                 + 1.0 * (senses[0].synset().lexname() in concrete)
-                - 1.0 * (words[1] not in nouns)
+                - 1.0 * (words[-1] not in nouns)
             )
+            scores["_".join(words)] = max(score, scores.get("_".join(words), 0))
     chosen = sorted(scores, key=lambda noun: (-scores[noun], noun))[:_COMPOUNDS]
     return pl.DataFrame({"noun": chosen}).with_columns(zipf=pl.lit(3.0), familiar=False)
 
@@ -130,33 +158,51 @@ def _compounds(lemmas: set[str], nouns: set[str], has_vector: set[str]) -> pl.Da
 def stand_ins(counts: Store, nouns: set[str]) -> pl.DataFrame:
     """For a `word` outside the vocabulary, the `noun` that is scored in its place.
 
-    Pronouns and people's names are people, other names are their WordNet class (Paris, a
-    capital), and a rare noun is its base form, its commonest synonym or its class.
+    A pronoun or a name is what it stands for (Paris, a capital), and a rare noun is its base
+    form, its commonest synonym or its class.
     """
-    kinds = {}
-    if counts.has("names"):
-        likeliest = counts.table("names").sort("percent", "type").select("word", "type")
-        kinds = {word: _KINDS_OF_NAME.get(kind, kind) for word, kind in likeliest.iter_rows()}
-    found = {word: noun for noun, words in _PRONOUNS.items() for word in words.split()}
-    found |= {name.lower(): "person" for name in names.words()}
     common, proper = _counts(counts, "NOUN"), _counts(counts, "PROPN")
-    for name in names.words():  # with its capital, a noun that is mostly a name: Bill, Rose
-        if name.lower() in nouns and proper.get(name.lower(), 0) > 2 * common.get(name.lower(), 0):
-            found[name] = "person"
+    typed = counts.table("names").sort("percent", "type").select("word", "type")
+    kinds = {word: _KINDS_OF_NAME.get(kind, kind) for word, kind in typed.iter_rows()}
+    also_names = pl.Series(sorted(n for n in nouns if proper.get(n, 0) > common.get(n, 0)))
+    no_person = kind_shares(also_names.to_list(), "person") < 0.5  # Bill and Rose, but not King
+    capitalised = also_names.filter(no_person).str.to_titlecase()
+    people = [*capitalised.filter(are_people(counts, capitalised)), *map(str.lower, names.words())]
+    found = dict.fromkeys(people, "person") | _PRONOUNS
     seen = common | proper
-    for word in sorted({*seen, *wordnet.all_lemma_names("n")} - nouns - found.keys()):
-        senses = wordnet.synsets(word, "n")[:1]
-        options = [wordnet.morphy(word.removesuffix("s"), "n"), word.rpartition("-")[2]]
-        for sense in senses:
+    for word in sorted({*seen, *filter(_is_set_phrase, wordnet.all_lemma_names("n"))} - nouns):
+        options = [word.replace("-", "_"), wordnet.morphy(word.removesuffix("s"), "n")]
+        for sense in wordnet.synsets(word, "n")[:1]:
             classes = sense.instance_hypernyms()
             if classes and sense.lexname() == "noun.person":
                 options.append("person")
-            if word in seen or word.isalpha():
-                for synset in (sense, *classes, *sense.hypernyms()):
-                    options += sorted(synset.lemma_names(), key=zipf, reverse=True)[:1]
+            for synset in (sense, *classes, *sense.hypernyms()):
+                options += sorted(synset.lemma_names(), key=zipf, reverse=True)[:1]
         if proper.get(word, 0) >= _NAME_COUNT:
             options.append(kinds.get(word))
+        if word in common and len(head := word.rpartition("-")[2]) > 3:
+            options.append(head)
+        if word in _PRONOUNS or (word in found and kinds.get(word, "person") == "person"):
+            continue
         if noun := next((option for option in options if option in nouns), None):
             found[word] = noun
+            if "-" in word and wordnet.synsets(word, "n"):
+                found[word.replace("-", "_")] = noun
+    for lemma in sorted(wordnet.all_lemma_names("n")):  # a compound written solid: trashcan
+        if lemma.count("_") == 1 and zipf(solid := lemma.replace("_", "")) > 1:
+            options = [lemma, found.get(lemma), lemma.partition("_")[2]]
+            if noun := next((option for option in options if option in nouns), None):
+                found.setdefault(solid, noun)
     pairs = sorted((word, noun) for word, noun in found.items() if word not in nouns)
     return pl.DataFrame(pairs, ["word", "noun"], orient="row")
+
+
+def _is_set_phrase(lemma: str) -> bool:
+    """False for a phrase that its last word stands for (oak tree) or may do (black cat)."""
+    first, *rest = lemma.split("_")
+    if not rest:
+        return True
+    if wordnet.synsets(first, "a") or min(map(zipf, [first, *rest])) < 3:
+        return False
+    above = {node for path in wordnet.synsets(lemma, "n")[0].hypernym_paths() for node in path}
+    return not above & set(wordnet.synsets(rest[-1], "n"))

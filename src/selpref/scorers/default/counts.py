@@ -1,6 +1,6 @@
 """What a corpus says about a slot: which nouns it has seen there, and what they are like."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from itertools import pairwise
 
 import numpy as np
@@ -14,32 +14,28 @@ from selpref.store import Store
 _KINDS = {"common": 1.0, "name": 0.25, "pronoun": 0.25}
 
 
-def noun_triples(store: Store) -> pl.LazyFrame:
+def noun_triples(store: Store, *, adjectives: bool = True) -> pl.LazyFrame:
     """`verb`, `slot`, `noun`, `count`. For `amod`, the adjective takes the place of the verb."""
-    triples = store.scan("triples")
+    triples, count = store.scan("triples"), pl.col("count").cast(pl.Float64)
     weight = pl.col("kind").replace_strict(_KINDS, default=0.0)
     arguments = triples.filter(pl.col("pos") == "VERB", pl.col("kind").is_in(list(_KINDS)))
-    return pl.concat(
-        [
-            arguments.select("verb", "slot", noun="head", count=pl.col("count") * weight),
-            triples.filter(slot="amod").select(
-                verb="head", slot="slot", noun="verb", count=pl.col("count").cast(pl.Float64)
-            ),
-        ]
+    arguments = arguments.select("verb", "slot", noun="head", count=count * weight)
+    modified = triples.filter(slot="amod").select(
+        verb="head", slot="slot", noun="verb", count=count
     )
+    return pl.concat([arguments, modified]) if adjectives else arguments
 
 
 def seen_in_role(
-    store: Store, role: str, nouns: pl.DataFrame, verbs: Sequence[str] | None = None
+    store: Store, role: str, nouns: pl.DataFrame, among: pl.LazyFrame | None = None
 ) -> pl.DataFrame:
-    """The `nouns` (`noun`, `share` of all fillers) that were seen in a role of any or some verbs.
+    """The `nouns` (`noun`, `share` of all fillers) seen in a role, `among` some `noun_triples`.
 
     Returns `verb`, the noun's `row`, `count`, and two measures that would be zero for a noun that
     was never seen: `association`, a smoothed PMI, and `attested`, which nears 1 by a count of 3.
     """
-    triples = noun_triples(store).filter(pl.col("slot").is_in(slots_of(role, store.language)))
-    if verbs is not None:
-        triples = triples.filter(pl.col("verb").is_in(verbs))
+    triples = noun_triples(store, adjectives=role == "amod") if among is None else among
+    triples = triples.filter(pl.col("slot").is_in(slots_of(role, store.language)))
     count = pl.col("count")
     expected = count.sum().over("verb") * pl.col("share")
     return (

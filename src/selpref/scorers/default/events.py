@@ -9,66 +9,106 @@ from numpy.typing import NDArray
 
 from selpref.scorers.default.slots import Logits, Slots
 from selpref.scorers.default.vectors import Rows, Vectors
+from selpref.scorers.roles import ROLES
 
 Floats = NDArray[np.float64]
+# The pairs of roles for which a model may have learnt how the first noun shifts the second's odds.
+LEARNT = [(one, other) for one, other in combinations(ROLES, 2) if one in ("agent", "patient")]
 _CHUNK = 512
+_MOST = 6.0  # the log-odds that one noun can add to another's
+_FEATURES = ("agent", "others", "oversize", "lifeless", "raised", "lowered")
 
 
 class Events:
     """Combines the logits of an event's slots. An event of one noun keeps that noun's logit."""
 
     def __init__(self, slots: Slots) -> None:
-        self._slots = slots
+        self._slots, self._store = slots, slots.store
+        self._taught = slots.weights["teacher_rank"] > 0
 
     @cached_property
     def _topics(self) -> Vectors:
-        return Vectors.read(self._slots.store, "default_topics")
+        return Vectors.read(self._store, "default_topics")
 
     def logits(self, roles: Mapping[str, Logits]) -> Floats:
         """The logit of each event, from the roles that are filled and could be scored."""
         each = np.array([logits.total for logits in roles.values()])
         several = (~np.isnan(each)).sum(axis=0) > 1
         features, weights = self.features(roles), self._slots.weights["event"]
-        whole = weights["bias"] + sum(weights[name] * features[name] for name in features)
-        return np.where(several, whole, features["worst"])
+        whole = weights["bias"] + sum(weights.get(name, 0) * features[name] for name in features)
+        return np.where(several, whole, np.fmin.reduce(each, axis=0))
 
     def features(self, roles: Mapping[str, Logits]) -> dict[str, Floats]:
-        each = np.array([logits.total for logits in roles.values()])
-        filled = (~np.isnan(each)).sum(axis=0)
-        related = np.zeros(len(filled))
-        for one, other in combinations(roles.values(), 2):
-            both = np.flatnonzero(~np.isnan(one.total + other.total))
-            cosines = self._topics.dots(one.nouns[both], self._topics, other.nouns[both])
-            related[both] += cosines
-        learnt = {"pair": self._pair(roles)} if self._slots.store.has("default_pair_verb") else {}
-        return learnt | {
-            "mean": np.nansum(each, axis=0) / np.maximum(filled, 1),
-            "worst": np.fmin.reduce(each, axis=0),
-            "related": related / np.maximum(filled * (filled - 1) / 2, 1),
-        }
+        """`agent` and `others` sum log σ(logit), so that one bad noun spoils an event.
+
+        `oversize` is how much bigger nouns are than their slots' usual fillers (nobody folds a
+        house), and `lifeless` nears 1 for a thing as the agent of a verb that needs a living one.
+        `raised` and `lowered` are the mean shift in log-odds that the nouns give each other.
+        """
+        size = len(next(iter(roles.values())).nouns)
+        found = {name: np.zeros(size) for name in _FEATURES}
+        for role, logits in roles.items():
+            doubt = np.minimum(logits.total, 0) - np.log1p(np.exp(-abs(logits.total)))
+            found["agent" if role == "agent" else "others"] += np.nan_to_num(doubt)
+        for role in ("patient", "instrument"):
+            found["oversize"] += np.maximum(np.subtract(*self._traits("sizes", roles, role)), 0)
+        found["lifeless"] += np.multiply(*self._traits("lifeless", roles, "agent"))
+        pairs = np.zeros(size)
+        for pair in combinations(sorted(roles, key=lambda role: (*ROLES, role).index(role)), 2):
+            both = np.flatnonzero(~np.isnan(roles[pair[0]].total + roles[pair[1]].total))
+            raised, lowered = self._together(pair, roles[pair[0]], roles[pair[1]], both)
+            found["raised"][both] += raised
+            found["lowered"][both] += lowered
+            pairs[both] += 1
+        found["raised"] *= 1 - found["lifeless"]
+        return found | {name: found[name] / np.maximum(pairs, 1) for name in ("raised", "lowered")}
+
+    def _together(
+        self, pair: tuple[str, str], given: Logits, filler: Logits, rows: Rows
+    ) -> tuple[Floats, Floats]:
+        """Where no shift was learnt, the cosine of the nouns' topic vectors stands in for it.
+
+        A noun is raised only as far as it fits its slot, and never by its own like: a cow eats
+        neither barns nor cattle.
+        """
+        ones, slots, others = given.nouns[rows], filler.slots[rows], filler.nouns[rows]
+        cosines = self._topics.dots(ones, self._topics, others).astype(np.float64)
+        shifts = 8 * (cosines - 0.1)
+        if self._taught and pair in LEARNT:
+            stored = slots >= 0
+            shifts[stored] = self._shifts(pair, ones[stored], slots[stored], others[stored])
+        unlike = np.clip((0.95 - cosines) / 0.3, 0, 1) if self._taught else ones != others
+        fits = (1 + np.tanh(filler.total[rows] / 2)) / 2
+        return fits * unlike * _MOST * np.tanh(np.maximum(shifts, 0) / _MOST), np.minimum(shifts, 0)
 
     def nouns(self, rows: Rows) -> Floats:
-        """All that is stored of some nouns, as the learnt term reads it."""
+        """All that is stored of some nouns, as the learnt shifts read it."""
         return np.hstack([self._slots.noun_vectors[rows], self._topics[rows]], dtype=np.float64)
 
-    def _pair(self, roles: Mapping[str, Logits]) -> Floats:
-        """How far the agent raises the odds of this patient: Σ (aA) ⊙ (1 + vV) ⊙ (pP)."""
-        shifts = np.zeros(len(next(iter(roles.values())).nouns))
-        if not {"agent", "patient"} <= roles.keys():
-            return shifts
-        agents, patients = roles["agent"], roles["patient"]
-        both = np.flatnonzero(~np.isnan(agents.total + patients.total) & (patients.slots >= 0))
+    def _traits(self, name: str, roles: Mapping[str, Logits], role: str) -> list[Floats]:
+        """A trait of each event's noun in a role, and of its slot; 0 where either is unknown."""
+        if not self._taught or role not in roles:
+            return [np.zeros(1)] * 2
+        rows = {"noun": roles[role].nouns, "slot": roles[role].slots}
+        known = (rows["noun"] >= 0) & (rows["slot"] >= 0)
+        values = (self._store.array(f"default_{side}_{name}")[rows[side]] for side in rows)
+        return [known * side.astype(np.float64) for side in values]
+
+    def _shifts(self, pair: tuple[str, str], given: Rows, slots: Rows, fillers: Rows) -> Floats:
+        """The log-odds that a given noun g adds to a filler f of a slot s: Σ gG ⊙ (b + sS) ⊙ fF."""
+        gate = self._store.array("default_pair_gates")[LEARNT.index(pair)]
         factors = []
-        for name, rows, read in (
-            ("agent", agents.nouns, self.nouns),
-            ("verb", patients.slots, self._slots.slot_vectors.__getitem__),
-            ("patient", patients.nouns, self.nouns),
+        for name, rows, read, bias in (
+            ("given", given, self.nouns, 0),
+            ("slot", slots, self._slots.slot_vectors.__getitem__, gate),
+            ("filler", fillers, self.nouns, 0),
         ):
-            distinct, places = np.unique(rows[both], return_inverse=True)
-            matrix = self._slots.store.array(f"default_pair_{name}").astype(np.float64)
-            factors.append(((read(distinct) @ matrix + (name == "verb")).astype("f4"), places))
-        for start in range(0, len(both), _CHUNK):
+            distinct, places = np.unique(rows, return_inverse=True)
+            matrix = self._store.array(f"default_pair_{name}").astype(np.float64)
+            factors.append(((read(distinct) @ matrix + bias).astype(np.float32), places))
+        shifts = np.empty(len(given))
+        for start in range(0, len(given), _CHUNK):
             part = slice(start, start + _CHUNK)
-            agent, verb, patient = (table[places[part]] for table, places in factors)
-            shifts[both[part]] = (agent * verb * patient).sum(axis=1)
+            first, second, third = (table[places[part]] for table, places in factors)
+            shifts[part] = (first * second * third).sum(axis=1)
         return shifts

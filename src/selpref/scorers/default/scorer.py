@@ -83,8 +83,8 @@ class Default(Scorer):
         nouns = {role: self.vocabulary.nouns(column) for role, column in columns.items()}
         roles = self._roles(verbs["word"], {role: read["word"] for role, read in nouns.items()})
         no_noun = pl.all_horizontal(read["word"].is_null() for read in nouns.values())
-        empty = pl.when(verbs["word"].is_null()).then(pl.lit("the verb is empty"))
-        empty = empty.when(no_noun).then(pl.lit("the event has no noun"))
+        no_verb = pl.when(verbs["word"].is_null()).then(pl.lit("the verb is empty"))
+        empty = no_verb.when(no_noun).then(pl.lit("the event has no noun"))
         notes = [
             pl.select(empty).to_series(),
             *(read["note"] for read in (verbs, *nouns.values())),
@@ -115,7 +115,10 @@ class Default(Scorer):
         return pl.DataFrame(
             {
                 "fit": fit,
-                **{side: self._band(fit, side) for side in ("low", "high")},
+                **{
+                    side: self._band(fit.set(pl.Series(own.slots < 0), None), side)
+                    for side in ("low", "high")
+                },
                 **seen_fillers(self.slots, queries.select(_QUERY)).to_dict(),
                 **shares,
                 "note": join_notes(queries["note"], notes),

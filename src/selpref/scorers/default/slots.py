@@ -1,5 +1,6 @@
 """The fit of one noun to one slot, as a logit that is the sum of a few components."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -8,15 +9,18 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from selpref.scorers.default.counts import prototypes, seen_in_role, seen_logit
+from selpref.scorers.default.counts import noun_triples, prototypes, seen_in_role, seen_logit
 from selpref.scorers.default.space import Matrix, unit
 from selpref.scorers.default.vectors import Rows, Vectors
 from selpref.scorers.queries import join_notes
 from selpref.scorers.roles import ROLES
 from selpref.store import Store
+from selpref.store.lemmas import spaced
 
 COMPONENTS = ("teachers", "corpus", "seen", "prior", "competition")
-SEEN_STEP = 1 / 64  # the unit in which the `seen` component is stored
+SEEN_STEP = 1 / 32  # the unit in which the `seen` component is stored
+_ROLES = pl.Series(ROLES)
+_FEW = 8  # words, which are quicker to search for than to join
 
 
 @dataclass(frozen=True)
@@ -39,7 +43,7 @@ def competition(own: NDArray[Any], rival: NDArray[Any], seen: NDArray[Any]) -> N
     It is weaker for a noun that was seen in the role, since some verbs go both ways: doors open.
     """
     lead = np.log1p(np.exp(np.minimum(5 * (rival - own), 50))) / 5
-    return np.asarray(-np.tanh(2 * lead) / (1 + np.maximum(seen, 0)))
+    return np.asarray(-np.tanh(2 * lead) / (1 + 4 * np.maximum(seen, 0)))
 
 
 class Slots:
@@ -58,6 +62,10 @@ class Slots:
         self.slot_vectors = Vectors.read(store, "default_slot_vectors")
         self._priors = store.array("default_noun_priors")  # nouns × roles
         self._slots = store.table("default_slots")
+        # A last row and column of -1 answer for an unknown verb and for any other slot.
+        self._slots_of_verbs = np.pad(
+            self.verbs[list(ROLES)].to_numpy(), (0, 1), constant_values=-1
+        )
         self._blocks = {
             "teachers": (0, self.weights["teacher_rank"]),
             "corpus": (self.weights["teacher_rank"], self.weights["rank"]),
@@ -77,8 +85,7 @@ class Slots:
                 verb=pl.when(amod).then(noun).otherwise(verb),
                 noun=pl.when(amod).then(verb).otherwise(noun),
             )
-        roles = queries["role"].cast(pl.Enum(ROLES), strict=False).to_physical()
-        role_numbers = roles.fill_null(len(ROLES)).to_numpy()
+        role_numbers = _rows(queries["role"], _ROLES)
         nouns, noun_notes = self.noun_rows(queries["noun"])
         slots, verb_notes = self._slot_rows(queries["verb"], role_numbers)
         components = {name: np.zeros(queries.height, np.float32) for name in COMPONENTS}
@@ -88,44 +95,44 @@ class Slots:
         for name, values in found.items():
             components[name][stored] = values
         # A language model expects a word to come again, as in "the list lists".
-        echo = (queries["verb"] == queries["noun"]) & (roles < 2)
-        components["teachers"][echo.arg_true()] += self.weights.get("echo", 0)
-        others = np.flatnonzero((nouns >= 0) & (slots < 0))
-        asked = queries[others].with_columns(index=pl.Series(others), row=pl.Series(nouns[others]))
-        for (role,), group in asked.drop_nulls(["verb", "role"]).group_by("role"):
-            counted = self._counted(str(role), group)
-            verb_notes.scatter(counted["index"], counted["note"])
-            for name in ("corpus", "seen", "prior"):
-                components[name][counted["index"]] = counted[name]
+        echo = queries["verb"].eq_missing(queries["noun"]).to_numpy() & np.isin(
+            role_numbers, (0, 1)
+        )
+        components["teachers"][echo] += self.weights.get("echo", 0)
+        if len(others := np.flatnonzero((nouns >= 0) & (slots < 0))):
+            asked = queries[others].hstack(pl.DataFrame({"index": others, "row": nouns[others]}))
+            for counted in self._all_counted(asked.drop_nulls(["verb", "role"])):
+                verb_notes.scatter(counted["index"], counted["note"])
+                for name in ("corpus", "seen", "prior"):
+                    components[name][counted["index"]] = counted[name]
         return Logits(nouns, slots, components, join_notes(verb_notes, noun_notes))
 
     def noun_rows(self, words: pl.Series) -> tuple[Rows, pl.Series]:
         """The row of each noun or of its stand-in, and a note on each noun that has no row."""
         rows = _rows(words, self.nouns["noun"])
-        notes = pl.Series(dtype=pl.String).extend_constant(None, len(words))
+        notes = words.clear(len(words))
         if len(lacking := np.flatnonzero(rows < 0)):
             others = words[lacking].to_frame("word")
             others = others.join(self.stand_ins, on="word", how="left", maintain_order="left")
             rows[lacking] = _rows(others["noun"], self.nouns["noun"])
             note = pl.coalesce(
-                pl.format("scored '{}' as '{}'", _shown("word"), _shown("noun")),
-                pl.format("the model does not know the noun '{}'", _shown("word")),
+                pl.format("scored '{}' as '{}'", spaced(pl.col("word")), spaced(pl.col("noun"))),
+                pl.format("the model does not know the noun '{}'", spaced(pl.col("word"))),
             )
             notes.scatter(lacking, others.select(note).to_series())
         return rows, notes
 
     def _slot_rows(self, verbs: pl.Series, roles: Rows) -> tuple[Rows, pl.Series]:
         rows = _rows(verbs, self.verbs["verb"])
-        notes = pl.Series(dtype=pl.String).extend_constant(None, len(verbs))
-        lacking = np.flatnonzero((rows < 0) & (roles < len(ROLES)))
+        notes = verbs.clear(len(verbs))
+        lacking = np.flatnonzero((rows < 0) & (roles >= 0))
         if len(lacking) and self.weights["teacher_rank"]:  # a rare phrasal verb, as its head
             head = pl.col("verb").str.extract("^(.+?)_")
-            note = pl.format("scored '{}' as '{}'", _shown("verb"), head)
+            note = pl.format("scored '{}' as '{}'", spaced(pl.col("verb")), head)
             heads = verbs[lacking].to_frame("verb").select(head=head, note=note)
             rows[lacking] = _rows(heads["head"], self.verbs["verb"])
             notes.scatter(lacking, heads["note"])
-        table = self.verbs.select(ROLES).to_numpy()
-        return np.pad(table, (0, 1), constant_values=-1)[rows, roles], notes
+        return self._slots_of_verbs[rows, roles], notes
 
     def _stored(self, slots: Rows, roles: Rows, nouns: Rows, apart: bool) -> dict[str, Matrix]:
         bias = self._slots["bias"].to_numpy()
@@ -148,29 +155,44 @@ class Slots:
         found["competition"][rows] = rivalry * competition(own, rival, seen)
         return found
 
-    def _seen(self, slots: Rows, nouns: Rows) -> Matrix:
-        if not len(slots):
-            return np.zeros(0, np.float32)
-        key = pl.col("slot").cast(pl.Int64) * self.nouns.height + pl.col("noun")
-        near = pl.col("slot").is_between(int(slots.min()), int(slots.max()))
-        seen = self.store.scan("default_seen").filter(near).select("steps", key=key)
-        asked = pl.LazyFrame({"slot": slots, "noun": nouns}).select(key=key)
-        steps = asked.join(seen, on="key", how="left", maintain_order="left").collect()["steps"]
-        return np.asarray(steps.fill_null(0).to_numpy() * np.float32(SEEN_STEP))
+    @cached_property
+    def _seen_keys(self) -> Rows:
+        """slot × the number of nouns + noun, ascending, for each noun that was seen in a slot."""
+        return np.cumsum(self.store.table("default_seen")["gap"].to_numpy(), dtype=np.int64)
 
-    def _counted(self, role: str, asked: pl.DataFrame) -> pl.DataFrame:
-        """The components of slots that are not stored, from the corpus alone."""
+    def _seen(self, slots: Rows, nouns: Rows) -> Matrix:
+        keys, found = self._seen_keys, np.zeros(len(slots), np.float32)
+        if len(keys):
+            asked = slots.astype(np.int64) * self.nouns.height + nouns
+            order = np.argsort(asked)  # searching in order is several times faster
+            places = np.minimum(np.searchsorted(keys, asked[order]), len(keys) - 1)
+            steps = self.store.table("default_seen")["steps"].to_numpy()[places]
+            found[order] = steps * (keys[places] == asked[order]) * np.float32(SEEN_STEP)
+        return found
+
+    def _all_counted(self, asked: pl.DataFrame) -> Iterator[pl.DataFrame]:
+        """The components of slots that are not stored, from one pass over the corpus's counts."""
+        if asked.is_empty():
+            return
+        triples = noun_triples(self.store, adjectives="amod" in asked["role"])
+        among = triples.filter(pl.col("verb").is_in(asked["verb"].unique().to_list())).collect()
+        for (role,), group in asked.group_by("role"):
+            own = among.lazy().filter(pl.col("verb").is_in(group["verb"].unique().to_list()))
+            yield self._counted(str(role), group, own)
+
+    def _counted(self, role: str, asked: pl.DataFrame, among: pl.LazyFrame) -> pl.DataFrame:
         weights = self.weights["counted"]
-        seen = seen_in_role(self.store, role, self.nouns, asked["verb"].unique().to_list())
+        seen = seen_in_role(self.store, role, self.nouns, among)
         verbs, directions = prototypes(seen, self.space)
         slots, nouns = _rows(asked["verb"], verbs), asked["row"].to_numpy()
         known = slots >= 0
         cosines = np.full(asked.height, np.nan, np.float32)
-        vectors = Vectors.of(directions)
-        cosines[known] = vectors.dots(slots[known], Vectors.of(self.space), nouns[known])
-        unseen = pl.format("'{}' was not seen with any {}", _shown("verb"), "role")
+        distinct, places = np.unique(nouns[known], return_inverse=True)
+        vectors = Vectors.of(self.space[distinct])
+        cosines[known] = Vectors.of(directions).dots(slots[known], vectors, places)
+        unseen = pl.format("'{}' was not seen with any {}", spaced(pl.col("verb")), "role")
         if role == "amod":
-            unseen = pl.format("'{}' was not seen as an adjective", _shown("verb"))
+            unseen = pl.format("'{}' was not seen as an adjective", spaced(pl.col("verb")))
         alone = "scored from the corpus alone" if self.weights["teacher_rank"] else None
         pairs = seen.select("verb", pl.col("row").cast(pl.Int32), seen=seen_logit(weights))
         return asked.join(pairs, on=["verb", "row"], how="left", maintain_order="left").select(
@@ -184,10 +206,9 @@ class Slots:
 
 def _rows(words: pl.Series, known: pl.Series) -> Rows:
     """The place of each word among the known, or -1."""
+    if len(words) <= _FEW:
+        each = (None if word is None else known.index_of(word) for word in words.to_list())
+        return np.array([-1 if place is None else place for place in each], np.int32)
     places = known.to_frame("word").with_row_index("row")
     found = words.to_frame("word").join(places, on="word", how="left", maintain_order="left")
     return found["row"].cast(pl.Int32).fill_null(-1).to_numpy(writable=True)
-
-
-def _shown(column: str) -> pl.Expr:
-    return pl.col(column).str.replace_all("_", " ", literal=True)

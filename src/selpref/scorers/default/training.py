@@ -22,9 +22,9 @@ _PARTICIPANTS = ("subj", "obj", "iobj", "pp")
 
 # How much each kind of evidence counts. They say nothing about any word.
 WEIGHTS: dict[str, Any] = {
-    "counted": {"bias": -1.0, "prototype": 2.0, "association": 0.4, "attested": 0.5},
-    "rivalry": 0.5,
-    "event": {"bias": -0.3, "mean": 0.5, "worst": 0.3, "related": 2.5},
+    "counted": {"bias": -1.0, "prototype": 1.5, "association": 0.45, "attested": 0.3},
+    "rivalry": 2.0,
+    "event": {"bias": 0.3, "agent": 0.6, "others": 0.9, "raised": 0.6, "lowered": 0.3},
 }
 
 

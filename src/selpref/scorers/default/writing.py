@@ -37,8 +37,7 @@ def write(draft: Draft, parts: Parts, *, level: int = 6) -> None:
     rival = pl.when(role="agent").then("patient").when(role="patient").then("agent").otherwise(-1)
     rivals = slots.join(verbs, on="verb", maintain_order="left")
     seen = parts.seen.join(slots, on=["verb", "role"]).select(
-        "slot",
-        noun=pl.col("row").cast(pl.Int32),
+        key=pl.col("slot").cast(pl.Int64) * parts.nouns.height + pl.col("row"),
         steps=(pl.col("logit") / SEEN_STEP).round().cast(pl.Int16),
     )
     tables = {
@@ -46,10 +45,10 @@ def write(draft: Draft, parts: Parts, *, level: int = 6) -> None:
         "stand_ins": parts.stand_ins,
         "verbs": verbs,
         "slots": rivals.select(pl.col("bias", "rivalry").cast(pl.Float32), rival=rival),
-        "seen": seen.filter(pl.col("steps") != 0).sort("slot", "noun"),
+        "seen": seen.sort("key").select("steps", gap=pl.col("key").diff().fill_null(pl.col("key"))),
     }
     for name, table in tables.items():
-        draft.put_table(f"default_{name}", table, level=level, row_group=1 << 18)
+        draft.put_table(f"default_{name}", table, level=level, row_group=1 << 22)
     blocks = [_balanced(*block) for block in (parts.teachers, parts.corpus) if block]
     slot_vectors, noun_vectors = (np.hstack(side) for side in zip(*blocks, strict=True))
     Vectors.of(slot_vectors).write(draft, "default_slot_vectors")
