@@ -69,3 +69,10 @@ def test_covers_the_promised_vocabulary(english):
     slots = english.scorer().slots
     assert slots.nouns.height >= 40_000
     assert (~slots.verbs["verb"].str.contains("_")).sum() >= 6800
+
+
+def test_a_long_column_is_read_as_short_ones_are(english):
+    scorer = english.scorer()
+    cells = pl.concat([scorer.slots.nouns["noun"][::2], pl.Series([" Bill", None, "men", "Dogs"])])
+    parts = [scorer.vocabulary.nouns(cells[start:][:9000]) for start in range(0, len(cells), 9000)]
+    assert scorer.vocabulary.nouns(cells).equals(pl.concat(parts))

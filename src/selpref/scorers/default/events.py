@@ -36,7 +36,7 @@ class Events:
         several = (~np.isnan(each)).sum(axis=0) > 1
         features, weights = self.features(roles), self._slots.weights["event"]
         whole = weights["bias"] + sum(weights.get(name, 0) * features[name] for name in features)
-        return np.where(several, whole, np.fmin.reduce(each, axis=0))
+        return np.asarray(np.where(several, whole, np.fmin.reduce(each, axis=0)))
 
     def features(self, roles: Mapping[str, Logits]) -> dict[str, Floats]:
         """`agent` and `others` sum log σ(logit), so that one bad noun spoils an event.
@@ -92,7 +92,7 @@ class Events:
         rows = {"noun": roles[role].nouns, "slot": roles[role].slots}
         known = (rows["noun"] >= 0) & (rows["slot"] >= 0)
         values = (self._store.array(f"default_{side}_{name}")[rows[side]] for side in rows)
-        return [known * side.astype(np.float64) for side in values]
+        return [np.where(known, side, 0).astype(np.float64) for side in values]
 
     def _shifts(self, pair: tuple[str, str], given: Rows, slots: Rows, fillers: Rows) -> Floats:
         """The log-odds that a given noun g adds to a filler f of a slot s: Σ gG ⊙ (b + sS) ⊙ fF."""

@@ -10,29 +10,12 @@ from selpref.scorers.base import Scorer
 from selpref.scorers.default.events import Events, Floats
 from selpref.scorers.default.evidence import seen_fillers
 from selpref.scorers.default.slots import Logits, Slots
+from selpref.scorers.default.vocabulary import ScorerVocabulary
 from selpref.scorers.queries import GIVEN, join_notes, read_queries
 from selpref.store import Store
 from selpref.store.lookup import Vocabulary
 
 _QUERY = ("verb", "role", "noun")
-
-
-class _WithNames(Vocabulary):
-    """Also reads the scorer's own words, and tells Bill from a bill by the capital."""
-
-    def __init__(self, slots: Slots) -> None:
-        words = slots.stand_ins["word"]
-        nouns = pl.concat([slots.nouns["noun"], words])
-        super().__init__(slots.store, extra_nouns=nouns, extra_verbs=slots.verbs["verb"])
-        self._names = words.filter(words < "a")
-
-    def nouns(self, typed: pl.Series, role: str = "") -> pl.DataFrame:
-        read = super().nouns(typed, role)
-        cells = typed.cast(pl.String).str.strip_chars()
-        if len(named := cells.is_in(self._names.implode()).arg_true()):
-            names = read["word"].scatter(named, cells[named])
-            return pl.DataFrame([names, read["note"].scatter(named, None)])
-        return read
 
 
 class Default(Scorer):
@@ -54,7 +37,7 @@ class Default(Scorer):
 
     @cached_property
     def vocabulary(self) -> Vocabulary:
-        return _WithNames(self.slots)
+        return ScorerVocabulary(self.slots)
 
     def candidates(self, verb: str, role: str) -> pl.Series:
         if role == "amod":
