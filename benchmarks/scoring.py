@@ -16,6 +16,7 @@ import polars as pl
 
 import selpref
 from selpref.scorers.roles import ROLES
+from selpref.store import SHIPPED
 
 ROWS = 1_000_000
 TEMPLATES = {
@@ -109,7 +110,7 @@ def compare(name, ours, other, theirs):
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--model")
+    parser.add_argument("--model", default=SHIPPED)  # by its path, a model is opened anew each time
     parser.add_argument("--roberta", action="store_true")
     options = parser.parse_args()
     if find_spec("resource"):  # first, since a new process inherits its parent's peak
@@ -124,8 +125,7 @@ def main():
     compare("1M triples with a given agent", given, "the floor", least)
     if options.roberta:
         compare("RoBERTa-base", roberta_seconds(triples), "the default scorer", ours)
-    named = ["--model", options.model] if options.model else []
-    query = cold("-m", "selpref", "score", "shoot", "agent", "hunter", *named)
+    query = cold("-m", "selpref", "score", "shoot", "agent", "hunter", "--model", options.model)
     compare("One cold query", [query], "the imports", [cold("-c", "import polars, numpy")])
 
 
