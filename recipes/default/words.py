@@ -173,10 +173,10 @@ def stand_ins(counts: Store, nouns: set[str]) -> pl.DataFrame:
     for word in sorted({*seen, *filter(_is_set_phrase, wordnet.all_lemma_names("n"))} - nouns):
         options = [word.replace("-", "_"), wordnet.morphy(word.removesuffix("s"), "n")]
         for sense in wordnet.synsets(word, "n")[:1]:
-            classes = sense.instance_hypernyms()
+            classes = sorted(sense.instance_hypernyms())  # NLTK gives them in no fixed order
             if classes and sense.lexname() == "noun.person":
                 options.append("person")
-            for synset in (sense, *classes, *sense.hypernyms()):
+            for synset in (sense, *classes, *sorted(sense.hypernyms())):
                 options += sorted(synset.lemma_names(), key=zipf, reverse=True)[:1]
         if proper.get(word, 0) >= _NAME_COUNT:
             options.append(kinds.get(word))

@@ -131,3 +131,14 @@ def test_words_are_split_with_no_parser():
         (2, 0, "well-fed"),
         (2, 9, "deer"),
     ]
+
+
+def test_a_failed_download_is_one_line_and_leaves_no_parser(tmp_path, monkeypatch):
+    async def offline(_):
+        raise OSError("error sending request\nCaused by: dns error")
+
+    monkeypatch.setenv("SELPREF_CACHE", str(tmp_path))
+    monkeypatch.setattr("selpref.corpus.download._download", offline)
+    with pytest.raises(ParserError, match=r"conda-forge: dns error\. Connect"):
+        default_pipeline()
+    assert not any(path.is_dir() for path in tmp_path.iterdir())

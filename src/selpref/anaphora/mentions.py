@@ -24,7 +24,7 @@ class Mentions(Clauses):
         relation, upos = self.relation, self.upos
         form = Labels(tokens["form"].str.to_lowercase())
         self.sentence: Rows = np.cumsum(self.row == self.start)
-        self.document: Rows = np.append(tokens["document"].rle_id().to_numpy(), NONE)
+        self.document: Rows = np.append(tokens["document"].rle_id().to_numpy(), [NONE])
 
         classes = [form.among(self.lists[name]) & ~upos("NOUN", "PROPN") for name in CLASSES]
         self.agrees: Rows = np.select(classes, list(range(len(CLASSES))), NONE)

@@ -29,8 +29,9 @@ def default_pipeline() -> Path:
                 with ThreadPoolExecutor(1) as thread:  # a notebook's own event loop may be running
                     thread.submit(asyncio.run, _download(Path(scratch))).result()
             except Exception as error:  # the network's errors share no base class
+                reason = str(error).rpartition("Caused by: ")[2]
                 raise ParserError(
-                    f"could not fetch the parser {NAME} (12 MB) from conda-forge: {error}. "
+                    f"could not fetch the parser {NAME} (12 MB) from conda-forge: {reason}. "
                     "Connect to the network once, or name an installed spaCy pipeline with --parser"
                 ) from error
             Path(scratch, "site-packages", NAME, folder.name).rename(folder)

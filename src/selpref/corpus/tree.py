@@ -65,8 +65,8 @@ class Tree:
     def __init__(self, tokens: pl.DataFrame) -> None:
         self.tokens = tokens
         self.row: Rows = np.append(np.arange(tokens.height), NONE)
-        self.start: Rows = self.row - np.append(tokens["token"].to_numpy(), 1) + 1
-        head = np.append(tokens["head"].to_numpy(), 0)
+        self.start: Rows = self.row - np.append(tokens["token"].to_numpy(), [1]) + 1
+        head = np.append(tokens["head"].to_numpy(), [0])
         self.head: Rows = np.where(head > 0, self.start + head - 1, NONE)
         self.relation = Labels(tokens["relation"])
         self.upos = Labels(tokens["upos"])

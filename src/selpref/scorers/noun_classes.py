@@ -27,9 +27,9 @@ class NounClasses:
         shares = weights / np.bincount(nouns, weights)[nouns]
 
         # After the nouns comes one more, with the one sense of being a person.
-        self._synset = np.append(self._synset, wordnet.synset(_PERSON))
+        self._synset = np.append(self._synset, [wordnet.synset(_PERSON)])
         self._shares = np.append(shares, 1)
-        self._senses = Lists(np.append(nouns, self.nouns), np.arange(len(self._synset)))
+        self._senses = Lists(np.append(nouns, [self.nouns]), np.arange(len(self._synset)))
 
         # The file of top synsets is no kind: food.n.01 is filed there, but belongs in noun.food.
         named = "noun." + pl.col("name").str.extract("^([^.]+)")
