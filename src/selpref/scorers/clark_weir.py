@@ -6,7 +6,8 @@ from functools import cache, cached_property
 import numpy as np
 
 from selpref.errors import InputError
-from selpref.scorers.hierarchy import ClassScorer, Fillers, Floats, Lists, best
+from selpref.scorers.hierarchy import ClassScorer, Fillers, best
+from selpref.scorers.lists import Floats, Lists
 from selpref.scorers.trees import Tree, main_hypernyms
 from selpref.store import Store
 

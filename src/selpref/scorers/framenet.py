@@ -8,7 +8,7 @@ import polars as pl
 from selpref.errors import InputError
 from selpref.scorers.base import Scorer
 from selpref.scorers.frame_elements import ELEMENT, SENSE, FrameElements, elements_of, good_turing
-from selpref.scorers.hierarchy import Floats
+from selpref.scorers.lists import Floats
 from selpref.scorers.noun_classes import NounClasses
 from selpref.scorers.ranking import check_top
 from selpref.store import Store

@@ -3,43 +3,19 @@
 from abc import abstractmethod
 from collections.abc import Iterator
 from functools import cached_property
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 import polars as pl
-from numpy.typing import ArrayLike, NDArray
 
 from selpref.scorers.base import Scorer, seen_heads
+from selpref.scorers.lists import Floats, Integers, Lists
 from selpref.scorers.roles import slots_of
 from selpref.store import Store
 from selpref.store.lookup import Vocabulary
 from selpref.wordnet import WordNet
 
-Floats = NDArray[np.float64]
-Integers = NDArray[np.integer[Any]]
-
 _BATCH = 50_000  # seen heads that are generalised at once
-
-
-class Lists:
-    """A list of numbers for each noun (or synset), from two columns that are sorted by it."""
-
-    def __init__(self, nouns: ArrayLike, values: ArrayLike) -> None:
-        self.lengths = np.bincount(np.asarray(nouns))
-        self._starts = np.cumsum(self.lengths) - self.lengths
-        self._values = np.asarray(values, np.intp)
-
-    def of(self, nouns: Integers) -> tuple[Integers, Integers]:
-        """All items of some nouns' lists: the place of each one's noun in `nouns`, and itself."""
-        lengths = self.lengths[nouns]
-        owner = np.repeat(np.arange(len(nouns)), lengths)
-        shift = self._starts[nouns] - np.cumsum(lengths) + lengths
-        return owner, self._values[shift[owner] + np.arange(len(owner))]
-
-    def share(self, nouns: Integers, counts: Floats) -> tuple[Integers, Integers, Floats]:
-        """The same, with each noun's count divided equally among its items."""
-        owner, items = self.of(nouns)
-        return owner, items, (counts / self.lengths[nouns])[owner]
 
 
 def ancestor_lists(wordnet: WordNet) -> Lists:

@@ -8,15 +8,8 @@ import numpy as np
 import polars as pl
 
 from selpref.errors import InputError
-from selpref.scorers.hierarchy import (
-    ClassScorer,
-    Fillers,
-    Floats,
-    Integers,
-    Lists,
-    ancestor_lists,
-    best,
-)
+from selpref.scorers.hierarchy import ClassScorer, Fillers, ancestor_lists, best
+from selpref.scorers.lists import Floats, Integers, Lists
 from selpref.scorers.queries import join_notes
 from selpref.scorers.ranking import check_top
 from selpref.store.lemmas import spaced

@@ -6,6 +6,7 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
+from selpref.scorers.lists import Lists
 from selpref.store import Store
 from selpref.store.lemmas import places_in
 from selpref.store.writer import Draft
@@ -76,14 +77,13 @@ class Space:
             .sort("head", "dimension")
             .collect()
         )
-        rows = cells["head"].rle().struct.unnest()
-        self.words = rows["value"]
+        rows = cells["head"].rle_id().to_numpy().astype(np.intp)
+        self.words = cells["head"].unique(maintain_order=True)
         self.size = dimensions.height
-        self._lengths = rows["len"].to_numpy().astype(np.int64)
-        self._starts = np.cumsum(self._lengths) - self._lengths
         self._dimensions = cells["dimension"].to_numpy().astype(np.intp)
+        self._cells = Lists(rows, self._dimensions)
         self._values = cells["value"].to_numpy()
-        self.norms = np.sqrt(np.add.reduceat(self._values**2, self._starts))
+        self.norms = np.sqrt(np.bincount(rows, self._values**2))
 
     def rows(self, words: pl.Series) -> pl.Series:
         """The row of each word, null if it has no vector."""
@@ -91,10 +91,7 @@ class Space:
 
     def cells(self, rows: NDArray[Any]) -> tuple[NDArray[Any], NDArray[Any], NDArray[Any]]:
         """The non-zero cells of some rows: each one's place in `rows`, dimension and value."""
-        lengths = self._lengths[rows]
-        owner = np.repeat(np.arange(len(rows)), lengths)
-        cells = np.repeat(self._starts[rows] - np.cumsum(lengths) + lengths, lengths)
-        cells += np.arange(len(cells))
+        owner, cells = self._cells.places(rows)
         return owner, self._dimensions[cells], self._values[cells]
 
 

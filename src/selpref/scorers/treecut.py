@@ -5,7 +5,8 @@ from functools import cached_property
 import numpy as np
 import polars as pl
 
-from selpref.scorers.hierarchy import ClassScorer, Fillers, Floats, Lists
+from selpref.scorers.hierarchy import ClassScorer, Fillers
+from selpref.scorers.lists import Floats, Lists
 from selpref.scorers.trees import Tree, main_hypernyms
 
 

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from selpref.scorers.hierarchy import Floats, Integers
+from selpref.scorers.lists import Floats, Integers
 from selpref.wordnet import WordNet
 
 
