@@ -1,0 +1,1 @@
+"""Remake the encoder: its backbone, and the adapter that rates sentences and events."""

@@ -1,0 +1,62 @@
+"""What the large teacher and the shipped student learn, and in which order."""
+
+import bz2
+import itertools
+from functools import cached_property
+from pathlib import Path
+
+import torch
+from huggingface_hub import hf_hub_download
+
+from recipes.encoder import backbone
+from recipes.encoder.families import Family, sentence_families, triple_families, without_rated
+from recipes.encoder.network import Network
+from recipes.encoder.training import Lesson, learn
+from selpref.encoder.pieces import Splitter
+
+
+class School:
+    """Trains the networks in a work folder. What is there already is not done again."""
+
+    def __init__(self, corpus: Path, ratings: Path, work: Path) -> None:
+        self.corpus, self.ratings, self.work = corpus, ratings, work
+        self.vocabulary = Path(hf_hub_download(backbone.BASE, "tokenizer.json"))
+        self.splitter = Splitter(self.vocabulary)
+        work.mkdir(parents=True, exist_ok=True)
+
+    @cached_property
+    def teacher(self) -> Network:
+        """RoBERTa-large, with its upper 14 layers adapted."""
+        network = self._network(backbone.LARGE, rank=16, lowest=10)
+        self._teach(network, "teacher-general", self._labelled("general")[::3], (1.5e-3, 1.2e-3))
+        self._teach(network, "teacher-kinds", self._labelled("kinds"), (1.2e-3, 0))
+        return network
+
+    @cached_property
+    def pupil(self) -> Network:
+        """RoBERTa-base, once it has seen the labels."""
+        network = self._network(backbone.BASE, rank=32, lowest=0)
+        triples = without_rated(triple_families(), self.ratings)
+        self._teach(network, "pupil-general", self._labelled("general") + triples, (1.5e-3, 1e-3))
+        self._teach(network, "pupil-kinds", self._labelled("kinds"), (1e-3, 8e-4))
+        return network
+
+    def _labelled(self, folder: str) -> list[Family]:
+        return without_rated(sentence_families(folder), self.ratings)
+
+    def _teach(
+        self, network: Network, name: str, families: list[Family], rates: tuple[float, float]
+    ) -> None:
+        learn(network, self.splitter, Lesson(name, families, rates), self.work)
+
+    def _network(self, name: str, rank: int, lowest: int) -> Network:
+        """A new adapter, on a backbone that is scaled for both prose and short sentences."""
+        texts = [family.texts[-1] for family in sentence_families("general")[::120]]
+        for path in sorted(self.corpus.glob("*.bz2")):
+            with bz2.open(path, "rt", encoding="utf-8") as lines:
+                paragraphs = (line.split() for line in itertools.islice(lines, 200, None))
+                texts.append(" ".join(next(filter(None, paragraphs))[:40]))
+        sample = [self.splitter.split(text) for text in texts]
+        arrays = backbone.quantised(name, sample, self.work / f"{name.partition('/')[2]}.pt")
+        torch.manual_seed(0)
+        return Network(arrays, outputs=3, rank=rank, lowest=lowest)
