@@ -15,9 +15,9 @@ import spacy
 
 from selpref.arguments import extract_arguments
 from selpref.corpus.conllu import read_blocks, read_conllu
-from selpref.corpus.docs import annotations
 from selpref.corpus.download import default_pipeline
-from selpref.corpus.parser import finish, load_parser, raw_tokens
+from selpref.parsing.docs import annotations
+from selpref.parsing.parser import finish, load_parser, raw_tokens
 from selpref.schemas import PASSAGES
 
 CORE = ["subj", "obj", "iobj"]

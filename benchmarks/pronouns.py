@@ -20,10 +20,10 @@ from xopen import xopen
 
 import selpref
 from selpref.anaphora import Resolver
-from selpref.anaphora.evidence import WEIGHTS
+from selpref.anaphora.weighing import WEIGHTS
 from selpref.arguments import extract_arguments
-from selpref.corpus import text_tokens
 from selpref.corpus.download import default_pipeline
+from selpref.parsing.tokens import text_tokens
 
 FOLDS = 5
 

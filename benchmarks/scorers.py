@@ -17,8 +17,8 @@ import polars as pl
 import psutil
 
 import selpref
+from selpref.roles import ROLES
 from selpref.scorers import SCORERS
-from selpref.scorers.roles import ROLES
 
 
 def large_table(model, rows):

@@ -15,7 +15,7 @@ import numpy as np
 import polars as pl
 
 import selpref
-from selpref.scorers.roles import ROLES
+from selpref.roles import ROLES
 from selpref.store import SHIPPED
 
 ROWS = 1_000_000

@@ -12,8 +12,8 @@ from lxml import etree
 
 import selpref
 from selpref.arguments import extract_arguments
-from selpref.corpus import text_tokens
 from selpref.lexicon.senses import guess_types, rank_senses, slots_filled
+from selpref.parsing.tokens import text_tokens
 from selpref.wordnet import WordNet
 
 ROLES = {"subj": "agent", "obj": "patient", "iobj": "recipient"}

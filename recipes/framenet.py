@@ -12,7 +12,7 @@ import polars as pl
 from lxml import etree
 
 from selpref.arguments import extract_arguments
-from selpref.corpus import text_tokens
+from selpref.parsing.tokens import text_tokens
 from selpref.store.writer import Draft
 
 LEVEL = 19

@@ -8,10 +8,10 @@ from polars.testing import assert_frame_equal
 
 import selpref
 from selpref.arguments import extract_arguments
-from selpref.corpus import text_tokens
+from selpref.parsing.tokens import text_tokens
 from selpref.pipeline.counts import count_tokens, whole_frames
+from selpref.roles import ROLES
 from selpref.scorers import SCORERS
-from selpref.scorers.roles import ROLES
 from selpref.tables import read_table, write_table
 
 NOUNS = ["farmer", "teacher", "soldier", "child", "horse", "doctor", "queen", "sailor", "woman"]

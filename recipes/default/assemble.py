@@ -14,12 +14,12 @@ from recipes.default.prompts import ROBERTA, SMOL
 from recipes.default.sizes import add_sizes
 from recipes.default.vectors import Matrix
 from recipes.default.words import stand_ins
+from selpref.roles import ROLES
 from selpref.scorers.default import Default
 from selpref.scorers.default.counts import seen_logit
 from selpref.scorers.default.space import unit
 from selpref.scorers.default.training import WEIGHTS
 from selpref.scorers.default.writing import Parts, write
-from selpref.scorers.roles import ROLES
 from selpref.store.writer import Draft
 
 _TEACHER_RANK = 160

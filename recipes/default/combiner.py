@@ -11,8 +11,8 @@ from scipy.optimize import least_squares
 from scipy.special import expit
 
 from recipes.default.evidence import Evidence, Sources
+from selpref.roles import ROLES
 from selpref.scorers.default.slots import competition
-from selpref.scorers.roles import ROLES
 from selpref.store import Store
 from selpref.store.lookup import Vocabulary
 

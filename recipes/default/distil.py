@@ -17,8 +17,8 @@ from recipes.default import answers
 from recipes.default.prompts import COMMON, ROBERTA, SLOT_PROMPTS, SMOL, Prompt
 from recipes.default.vectors import Matrix, place
 from recipes.default.words import plural, zipf
+from selpref.roles import ROLES
 from selpref.scorers.default.space import unit
-from selpref.scorers.roles import ROLES
 
 RANK = 256
 _OWN = 0.85  # the share of a noun's own embedding, against what its neighbours predict

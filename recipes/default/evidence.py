@@ -19,10 +19,10 @@ from recipes.default.vectors import (
     wordnet_vectors,
 )
 from recipes.default.words import choose_nouns, choose_verbs, verb_triples
+from selpref.roles import ROLES
 from selpref.scorers.default.counts import prototypes, seen_in_role
 from selpref.scorers.default.space import unit
 from selpref.scorers.default.training import corpus_space, noun_shares
-from selpref.scorers.roles import ROLES
 from selpref.store import Store
 
 CORPUS_RANK = 48

@@ -12,9 +12,9 @@ from recipes.default.evidence import Sources
 from recipes.default.prompts import EVENT_PROMPTS
 from recipes.default.questions import event_items
 from recipes.default.vectors import Matrix
+from selpref.roles import ROLES
 from selpref.scorers.default import Default
 from selpref.scorers.default.events import LEARNT
-from selpref.scorers.roles import ROLES
 from selpref.store.writer import Draft
 
 _RANK = 256

@@ -99,11 +99,13 @@ def _pooled(outputs: Tensor, present: Tensor) -> Tensor:
 
 
 def _loss(network: Network, splitter: Splitter, batch: Sequence[Family]) -> Tensor:
-    """Cross-entropy of each rating, of each difference within a family, and of each word's blame."""
+    """Cross-entropy of each rating, each difference within a family, and each word's blame."""
     rows = [(number, family, text) for number, family in enumerate(batch) for text in family.texts]
     pieces = [splitter.split(text) for _, _, text in rows]
     outputs, present = network(pieces)
-    which = torch.tensor([TYPICALITY if family.typicality else PLAUSIBILITY for _, family, _ in rows])
+    which = torch.tensor(
+        [TYPICALITY if family.typicality else PLAUSIBILITY for _, family, _ in rows]
+    )
     logits = _pooled(outputs, present)[torch.arange(len(rows)), which]
     ratings = torch.tensor([rating for family in batch for rating in family.ratings])
     entropy = functional.binary_cross_entropy_with_logits

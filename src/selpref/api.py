@@ -179,8 +179,8 @@ class Model:
         all_predicates: bool = False,
     ) -> pl.DataFrame:
         """What `extract` finds, with `features`: any of fit, count, log_probability and pmi."""
-        from selpref.corpus.parser import load_parser
         from selpref.items.features import Features
+        from selpref.parsing.parser import load_parser
 
         chosen = Features(self.store, load_parser(parser).language, scorers, features)
         return chosen.add_to(extract(text, parser=parser, all_predicates=all_predicates))
@@ -318,8 +318,8 @@ def extract(
     """The logical arguments in a text, or in several: `verb`, `slot`, `head` and their places."""
     from selpref.arguments import extract_arguments
     from selpref.arguments.listing import list_arguments
-    from selpref.corpus import text_tokens
-    from selpref.corpus.parser import load_parser
+    from selpref.parsing.parser import load_parser
+    from selpref.parsing.tokens import text_tokens
 
     tokens = text_tokens(text, parser=parser)
     arguments = extract_arguments(tokens, load_parser(parser).language)
@@ -341,8 +341,8 @@ def resolve(
     """
     from selpref.anaphora import Resolver
     from selpref.arguments import extract_arguments
-    from selpref.corpus import text_tokens
-    from selpref.corpus.parser import load_parser
+    from selpref.parsing.parser import load_parser
+    from selpref.parsing.tokens import text_tokens
 
     store = (model if isinstance(model, Model) else load(model)).store
     resolver = Resolver(store, scorer if preferences else None, load_parser(parser).language)

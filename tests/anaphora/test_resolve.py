@@ -7,7 +7,7 @@ import pytest
 from parses import parse
 
 import selpref
-from selpref.anaphora.evidence import FACTORS
+from selpref.anaphora.weighing import FACTORS
 from selpref.arguments import extract_arguments
 from selpref.scorers import SCORERS
 

@@ -1,9 +1,10 @@
 import polars as pl
 import pytest
 
-from selpref.corpus import conllu, read_tokens
+from selpref.corpus import conllu
 from selpref.corpus.conllu import Block, read_conllu
 from selpref.errors import InputError
+from selpref.parsing.tokens import read_tokens
 from selpref.schemas import TOKENS
 
 SAMPLE = """\

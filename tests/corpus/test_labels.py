@@ -1,7 +1,7 @@
 import pytest
 from parses import parse
 
-from selpref.corpus.labels import modernise, scheme_of, to_ud
+from selpref.parsing.labels import modernise, scheme_of, to_ud
 from selpref.schemas import TOKENS
 
 

@@ -7,8 +7,8 @@ from spacy.training import Example
 
 from selpref import ParserError
 from selpref.corpus.download import default_pipeline
-from selpref.corpus.parser import default_identity, english_lemmatiser, load_parser
-from selpref.corpus.words import split_words
+from selpref.parsing.parser import default_identity, english_lemmatiser, load_parser
+from selpref.parsing.tokeniser import split_words
 from selpref.schemas import PASSAGES
 
 TEXTS = [

@@ -10,11 +10,12 @@ import polars as pl
 import pytest
 from xopen import xopen
 
-from selpref.corpus import batches, documents, read_tokens, text_tokens
+from selpref.corpus import batches, documents
 from selpref.corpus.batches import Reader
 from selpref.corpus.documents import Reading
 from selpref.corpus.files import find_files
 from selpref.errors import InputError
+from selpref.parsing.tokens import read_tokens, text_tokens
 
 TEXTS = ["The café sells bread & jam.", "Dogs chase cats."]
 PLAIN = "\n\n".join(TEXTS) + "\n"

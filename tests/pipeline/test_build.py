@@ -7,8 +7,8 @@ import polars as pl
 import pytest
 
 import selpref
-from selpref.corpus import parser
 from selpref.errors import InputError, ModelError
+from selpref.parsing import parser
 from selpref.pipeline import build, build_model, merge_models, summary, sums, work
 from selpref.schemas import COUNTS
 from selpref.store import Store

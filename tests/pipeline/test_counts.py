@@ -1,7 +1,7 @@
 import polars as pl
 from parses import parse
 
-from selpref.corpus.words import split_words
+from selpref.parsing.tokeniser import split_words
 from selpref.pipeline.counts import count_tokens
 from selpref.schemas import PASSAGES
 

@@ -9,7 +9,7 @@ from scipy.stats import chi2
 from tiny_resources import with_resources
 
 from selpref.errors import InputError
-from selpref.scorers import hierarchy
+from selpref.scorers import wordnet_scorer
 from selpref.scorers.clark_weir import critical_value
 from selpref.scorers.treecut import description_length
 
@@ -185,7 +185,7 @@ class Forest:
 
 @pytest.mark.parametrize("scorer", ["treecut", "clark-weir"])
 def test_batches_agree_with_the_plain_algorithm(tmp_path, monkeypatch, scorer):
-    monkeypatch.setattr(hierarchy, "_BATCH", 40)
+    monkeypatch.setattr(wordnet_scorer, "_BATCH", 40)
     forest = Forest()
     plain = getattr(forest, scorer.replace("-", "_"))
     rows = [(v, "obj", n, fit) for v in forest.counts for n, fit in plain(v).items()]

@@ -12,12 +12,12 @@ from spacy.tokens import Doc
 from selpref.anaphora.resolver import Resolver, can_resolve
 from selpref.arguments import extract_arguments
 from selpref.arguments.listing import list_arguments
-from selpref.corpus.docs import annotations
-from selpref.corpus.parser import english_lemmatiser, finish, raw_tokens, scheme_of_pipeline
 from selpref.corpus.tree import MAX_CHAIN
-from selpref.corpus.words import plain
 from selpref.errors import InputError, ParserError
 from selpref.items.features import Features
+from selpref.parsing.docs import annotations
+from selpref.parsing.parser import english_lemmatiser, finish, raw_tokens, scheme_of_pipeline
+from selpref.parsing.tokeniser import plain
 from selpref.store import Store
 from selpref.store.resources import shipped
 

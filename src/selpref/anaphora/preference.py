@@ -6,10 +6,10 @@ import polars as pl
 from selpref.anaphora.mentions import Floats, Mentions
 from selpref.corpus.tree import Rows
 from selpref.items.events import fit_where_filled
+from selpref.roles import ROLES, slot_table
 from selpref.scorers import Scorer
 from selpref.scorers.default import Default
 from selpref.scorers.queries import GIVEN
-from selpref.scorers.roles import ROLES, slot_table
 
 _RIVALS = {"agent": "patient", "patient": "agent"}  # a given role, and the role that it is given to
 _COMMON, _STEP = 2000, 40  # the reference sample has every 40th of the commonest 2,000 words

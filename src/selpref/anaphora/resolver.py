@@ -7,9 +7,9 @@ from functools import cached_property
 import numpy as np
 import polars as pl
 
-from selpref.anaphora.evidence import FACTORS, WEIGHTS, Evidence
 from selpref.anaphora.mentions import Mentions
 from selpref.anaphora.nouns import Nouns
+from selpref.anaphora.weighing import FACTORS, WEIGHTS, Evidence
 from selpref.corpus.tree import NONE, Rows, rows_of
 from selpref.errors import InputError
 from selpref.language import word_lists

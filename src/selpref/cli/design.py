@@ -11,7 +11,7 @@ from selpref.api import load
 from selpref.cli import options, stimuli
 from selpref.cli.shapes import Names
 from selpref.errors import InputError
-from selpref.scorers.roles import ROLES
+from selpref.roles import ROLES
 from selpref.stimuli import design as design_items
 
 

@@ -44,10 +44,9 @@ def extract(
     """List who does what to whom in a text: a row for each verb, slot and filler."""
     from selpref.arguments import extract_arguments
     from selpref.arguments.listing import list_arguments
-    from selpref.corpus import read_tokens
     from selpref.corpus.files import find_files
-    from selpref.corpus.tokens import corpus_language
     from selpref.items.features import Features
+    from selpref.parsing.tokens import corpus_language, read_tokens
 
     corpus = find_files(files)
     check_output(format, output, inputs=corpus_inputs(files, corpus), overwrite=overwrite)

@@ -33,9 +33,8 @@ def resolve(
     """Find the noun that each third-person pronoun of an English text stands for."""
     from selpref.anaphora import Resolver, whole_documents
     from selpref.arguments import extract_arguments
-    from selpref.corpus import read_tokens
     from selpref.corpus.files import find_files
-    from selpref.corpus.tokens import corpus_language
+    from selpref.parsing.tokens import corpus_language, read_tokens
 
     corpus = find_files(files)
     check_output(format, output, inputs=corpus_inputs(files, corpus), overwrite=overwrite)

@@ -1,5 +1,1 @@
-"""Files to documents, and documents to the tokens table."""
-
-from selpref.corpus.tokens import read_tokens, text_tokens
-
-__all__ = ["read_tokens", "text_tokens"]
+"""Files to passages, and CoNLL-U to tokens."""

@@ -12,10 +12,10 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from selpref.corpus import labels
 from selpref.corpus.documents import MAX_RECORD, PIECE, bad_byte, decoded, too_long
-from selpref.corpus.words import plain
 from selpref.errors import InputError
+from selpref.parsing import labels
+from selpref.parsing.tokeniser import plain
 from selpref.schemas import TOKENS
 
 BLOCK_BYTES = 1 << 24

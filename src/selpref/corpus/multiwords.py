@@ -5,8 +5,8 @@ from collections.abc import Sequence
 
 import polars as pl
 
-from selpref.corpus.words import plain
 from selpref.errors import InputError
+from selpref.parsing.tokeniser import plain
 from selpref.tables import find_column, read_table
 
 

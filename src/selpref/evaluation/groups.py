@@ -8,10 +8,10 @@ import polars as pl
 
 from selpref.errors import InputError
 from selpref.evaluation.ratings import Ratings, plain
+from selpref.roles import canonical_role
 from selpref.scorers import open_scorer
 from selpref.scorers.base import seen_heads
 from selpref.scorers.queries import read_queries
-from selpref.scorers.roles import canonical_role
 from selpref.store import Store
 from selpref.tables import find_column
 

@@ -11,8 +11,8 @@ from selpref.errors import InputError
 from selpref.evaluation.groups import seen_in_corpus
 from selpref.evaluation.measures import Bootstrap, Predictor, Row, accuracy, tabulate
 from selpref.evaluation.predictions import listed
+from selpref.roles import canonical_role, slot_table
 from selpref.scorers import open_scorer
-from selpref.scorers.roles import canonical_role, slot_table
 from selpref.store import Store
 
 Source = str | os.PathLike[str]
@@ -39,7 +39,7 @@ def pseudo_disambiguate(
     `roles` are agent and patient unless given. `reading` goes to `selpref.corpus.read_tokens`.
     """
     from selpref.arguments import extract_arguments
-    from selpref.corpus import read_tokens
+    from selpref.parsing.tokens import read_tokens
 
     bootstrap = Bootstrap(resamples, seed, compare)
     opened = {spec: open_scorer(store, spec) for spec in listed(scorers) or ["default"]}

@@ -8,10 +8,10 @@ from werkzeug.exceptions import HTTPException, SecurityError
 from selpref import __version__
 from selpref.api import Model
 from selpref.errors import SelprefError
-from selpref.explorer import design, display, items, plots, text, triple, words
+from selpref.explorer import design, display, items, plots, text, triple, word_pages
 from selpref.explorer.state import KEPT, MAX_UPLOAD, State
+from selpref.roles import ROLES
 from selpref.scorers import SCORERS
-from selpref.scorers.roles import ROLES
 
 _HEADERS = {
     "Content-Security-Policy": (
@@ -47,7 +47,7 @@ def create_app(model: Model, *, hosts: Sequence[str] = (), parser: str | None = 
         MAX_FORM_MEMORY_SIZE=MAX_UPLOAD,
     )
     app.extensions["selpref"] = State(model, parser)
-    for module in (words, triple, items, design, text):
+    for module in (word_pages, triple, items, design, text):
         app.register_blueprint(module.views)
     app.jinja_env.trim_blocks = app.jinja_env.lstrip_blocks = True
     app.jinja_env.filters.update(display.FILTERS)

@@ -7,8 +7,8 @@ import polars as pl
 
 from selpref.api import Model
 from selpref.errors import InputError
+from selpref.roles import ROLES
 from selpref.scorers.queries import ALIASES
-from selpref.scorers.roles import ROLES
 from selpref.stimuli.draft import LABELS
 from selpref.tables.columns import add_columns, fold
 

@@ -12,7 +12,7 @@ from selpref import stimuli
 from selpref.errors import InputError, SelprefError
 from selpref.explorer import downloads, plots
 from selpref.explorer.state import state
-from selpref.scorers.roles import ROLES
+from selpref.roles import ROLES
 from selpref.stimuli.measures import TOLERANCES
 from selpref.stimuli.results import BALANCED
 

@@ -15,7 +15,7 @@ from selpref.errors import InputError
 from selpref.explorer.app import create_app
 from selpref.explorer.state import MAX_UPLOAD
 from selpref.items.verbs import usual_verbs
-from selpref.scorers.roles import ROLES
+from selpref.roles import ROLES
 
 _WARM_RANK = 50  # words this common have every section, and are quick to profile
 

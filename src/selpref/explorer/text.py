@@ -12,7 +12,7 @@ from selpref.errors import InputError, SelprefError
 from selpref.explorer import downloads
 from selpref.explorer.state import state
 from selpref.profiles.texts import TextProfile, text_profile
-from selpref.scorers.roles import canonical_role
+from selpref.roles import canonical_role
 
 views = Blueprint("text", __name__)
 

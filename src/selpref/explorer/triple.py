@@ -10,9 +10,9 @@ from flask.typing import ResponseReturnValue
 from selpref import profiles
 from selpref.errors import InputError
 from selpref.explorer.state import attempt, state
+from selpref.roles import ROLES
 from selpref.scorers import SCORERS
 from selpref.scorers.components import COMPONENTS
-from selpref.scorers.roles import ROLES
 
 views = Blueprint("triple", __name__)
 

@@ -6,16 +6,16 @@ import numpy as np
 import polars as pl
 
 from selpref.arguments import extract_arguments
-from selpref.corpus.tokens import parser_for
 from selpref.corpus.tree import NONE, Tree
-from selpref.items.attachments import settle_attachments
 from selpref.items.events import OBLIQUE, preposition_roles
 from selpref.items.names import are_people
-from selpref.items.parsing import parse_items
 from selpref.language import word_lists
+from selpref.parsing.items.attachments import settle_attachments
+from selpref.parsing.items.reparsing import parse_items
+from selpref.parsing.tokens import parser_for
+from selpref.roles import ROLES
 from selpref.scorers import Scorer
 from selpref.scorers.queries import join_notes
-from selpref.scorers.roles import ROLES
 from selpref.store.lemmas import spaced
 
 _ASIDE = 2

@@ -9,9 +9,9 @@ from selpref.errors import InputError
 from selpref.items.columns import Columns, cells, headings
 from selpref.items.events import OBLIQUE, score_events
 from selpref.items.text import plain_sentences
+from selpref.roles import ROLES
 from selpref.scorers import Scorer
 from selpref.scorers.queries import distinct_notes
-from selpref.scorers.roles import ROLES
 from selpref.tables import add_columns, find_column
 
 EVENT = ("verb", *ROLES, "preposition", OBLIQUE)

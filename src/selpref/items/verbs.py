@@ -7,9 +7,9 @@ import polars as pl
 from selpref.errors import InputError
 from selpref.items.events import score_events
 from selpref.language import word_lists
+from selpref.roles import slots_of
 from selpref.scorers import Scorer
 from selpref.scorers.ranking import check_top
-from selpref.scorers.roles import slots_of
 from selpref.store import Store
 from selpref.store.lemmas import spaced
 

@@ -8,9 +8,9 @@ import polars as pl
 from selpref.errors import InputError
 from selpref.items.columns import Columns, cells, headings
 from selpref.items.events import OBLIQUE, score_events
+from selpref.roles import ROLES
 from selpref.scorers import Scorer
 from selpref.scorers.queries import distinct_notes
-from selpref.scorers.roles import ROLES
 from selpref.tables import add_columns
 
 

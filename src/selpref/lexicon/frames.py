@@ -10,8 +10,8 @@ from selpref.errors import InputError, ModelError
 from selpref.lexicon.fillers import choose, is_pruned, type_frames, word_frames
 from selpref.lexicon.notation import frame_notation
 from selpref.lexicon.types import Types, open_types
+from selpref.roles import canonical_role
 from selpref.schemas import FRAME_SLOTS
-from selpref.scorers.roles import canonical_role
 from selpref.store import Store
 from selpref.store.lookup import Vocabulary
 

@@ -7,7 +7,7 @@ import polars as pl
 from selpref.errors import InputError
 from selpref.lexicon.hierarchy import ROOT, spelling
 from selpref.lexicon.types import Types, weighted_senses
-from selpref.scorers.roles import canonical_role, slot_table
+from selpref.roles import canonical_role, slot_table
 from selpref.store.lookup import Vocabulary
 from selpref.wordnet import WordNet
 

@@ -15,8 +15,8 @@ from selpref.corpus.batches import Reader
 from selpref.corpus.documents import Reading
 from selpref.corpus.files import Source, Sources, find_files
 from selpref.corpus.multiwords import read_multiwords
-from selpref.corpus.tokens import corpus_language, no_text, parser_identity
 from selpref.errors import InputError, ModelError
+from selpref.parsing.tokens import corpus_language, no_text, parser_identity
 from selpref.pipeline.executors import Workers, cluster_workers, local_workers, run_jobs
 from selpref.pipeline.shards import Shard, rules_key, shards
 from selpref.pipeline.summary import Summary

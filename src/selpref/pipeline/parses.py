@@ -8,8 +8,8 @@ from pathlib import Path
 
 import polars as pl
 
-from selpref.corpus.parser import RAW, Parser, renumbered
 from selpref.errors import InputError, SelprefError
+from selpref.parsing.parser import RAW, Parser, renumbered
 from selpref.pipeline.shards import Shard, digest
 
 Reject = Callable[[InputError], None]

@@ -11,7 +11,7 @@ from selpref.corpus.batches import Batch, Text
 from selpref.corpus.conllu import Block
 
 _PACKAGE = Path(__file__).parents[1]
-_COUNTING = ("*.py", "corpus/**/*.py", "arguments/**/*.py", "pipeline/*.py", "data/languages/*")
+_COUNTING = ("**/*.py", "data/languages/*")  # all the code, so that no part can be overlooked
 
 
 @dataclass(frozen=True)

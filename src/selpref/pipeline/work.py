@@ -13,9 +13,9 @@ import polars as pl
 from selpref.corpus.batches import Text
 from selpref.corpus.conllu import read_conllu
 from selpref.corpus.multiwords import join_multiwords
-from selpref.corpus.parser import finish, load_parser
-from selpref.corpus.words import split_words
 from selpref.errors import InputError, SelprefError
+from selpref.parsing.parser import finish, load_parser
+from selpref.parsing.tokeniser import split_words
 from selpref.pipeline.counts import count_tokens
 from selpref.pipeline.parses import keep, kept_file, parse_shard, read_kept
 from selpref.pipeline.shards import Shard, digest, rules_key

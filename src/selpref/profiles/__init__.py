@@ -3,6 +3,7 @@
 `texts` is apart, since it needs a parser.
 """
 
+from selpref.profiles.headwords import Word, close_words, common_words, read_word
 from selpref.profiles.maps import noun_map, similar_nouns
 from selpref.profiles.sketches import (
     adjectives,
@@ -11,7 +12,6 @@ from selpref.profiles.sketches import (
     verb_profile,
     verb_roles,
 )
-from selpref.profiles.words import Word, close_words, common_words, read_word
 
 __all__ = [
     "Word",

@@ -6,8 +6,8 @@ import numpy as np
 import polars as pl
 
 from selpref.errors import InputError
+from selpref.profiles.headwords import read_word
 from selpref.profiles.seen import seen_with
-from selpref.profiles.words import read_word
 from selpref.scorers import open_scorer
 from selpref.scorers.default import Default
 from selpref.scorers.default.space import Matrix

@@ -5,7 +5,7 @@ from contextlib import suppress
 import polars as pl
 
 from selpref.errors import InputError
-from selpref.scorers.roles import ROLES, slots_of
+from selpref.roles import ROLES, slots_of
 from selpref.store import Store
 
 TRIPLE = ["verb", "role", "noun"]

@@ -6,11 +6,11 @@ import polars as pl
 
 from selpref.errors import InputError
 from selpref.items.verbs import usual_verbs
+from selpref.profiles.headwords import read_word
 from selpref.profiles.seen import TRIPLE, seen_roles, seen_with
-from selpref.profiles.words import read_word
+from selpref.roles import ROLES
 from selpref.scorers import Scorer
 from selpref.scorers.ranking import check_top
-from selpref.scorers.roles import ROLES
 from selpref.store import Store
 
 _TAKEN = 0.01  # the share of a verb's triples from which it takes a role

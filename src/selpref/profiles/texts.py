@@ -7,9 +7,9 @@ import polars as pl
 from selpref.anaphora.resolver import Resolver, can_resolve
 from selpref.arguments import extract_arguments
 from selpref.arguments.listing import list_arguments
-from selpref.corpus import text_tokens
-from selpref.corpus.parser import load_parser
 from selpref.items.features import Features
+from selpref.parsing.parser import load_parser
+from selpref.parsing.tokens import text_tokens
 from selpref.store import Store
 
 

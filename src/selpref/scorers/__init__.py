@@ -19,7 +19,7 @@ SCORERS = {
     "clusters": "clusters.Clusters",
     "treecut": "treecut.TreeCut",
     "clark-weir": "clark_weir.ClarkWeir",
-    "frames": "frames.Frames",
+    "frames": "bernth_mccord.Frames",
     "frequency": "frequency.Frequency",
 }
 

@@ -8,9 +8,9 @@ from typing import ClassVar
 import polars as pl
 
 from selpref.errors import InputError
+from selpref.roles import canonical_role, slots_of
 from selpref.scorers.queries import given_columns, join_notes, read_queries
 from selpref.scorers.ranking import check_top
-from selpref.scorers.roles import canonical_role, slots_of
 from selpref.store import Store
 from selpref.store.lookup import Vocabulary
 

@@ -6,9 +6,9 @@ from functools import cache, cached_property
 import numpy as np
 
 from selpref.errors import InputError
-from selpref.scorers.hierarchy import ClassScorer, Fillers, best
 from selpref.scorers.lists import Floats, Lists
 from selpref.scorers.trees import Tree, main_hypernyms
+from selpref.scorers.wordnet_scorer import ClassScorer, Fillers, best
 from selpref.store import Store
 
 

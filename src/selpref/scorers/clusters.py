@@ -7,8 +7,8 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
+from selpref.roles import slot_table
 from selpref.scorers.base import Scorer
-from selpref.scorers.roles import slot_table
 from selpref.store import Store
 from selpref.store.writer import Draft
 

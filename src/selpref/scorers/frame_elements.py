@@ -7,7 +7,7 @@ from functools import cached_property
 import polars as pl
 
 from selpref.errors import InputError
-from selpref.scorers.roles import slots_of
+from selpref.roles import slots_of
 from selpref.store import Store
 from selpref.store.resources import english_resource
 

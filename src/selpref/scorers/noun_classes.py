@@ -3,8 +3,8 @@
 import numpy as np
 import polars as pl
 
-from selpref.scorers.hierarchy import ancestor_lists
 from selpref.scorers.lists import Floats, Integers, Lists
+from selpref.scorers.wordnet_scorer import ancestor_lists
 from selpref.wordnet import WordNet
 
 _PERSON = "person.n.01"

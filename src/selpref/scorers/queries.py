@@ -6,7 +6,7 @@ from contextlib import suppress
 import polars as pl
 
 from selpref.errors import InputError, RowError
-from selpref.scorers.roles import canonical_role
+from selpref.roles import canonical_role
 from selpref.store.lookup import EMPTY_CELLS, Vocabulary
 
 GIVEN = "given_"

@@ -8,10 +8,10 @@ import numpy as np
 import polars as pl
 
 from selpref.errors import InputError
-from selpref.scorers.hierarchy import ClassScorer, Fillers, ancestor_lists, best
 from selpref.scorers.lists import Floats, Integers, Lists
 from selpref.scorers.queries import join_notes
 from selpref.scorers.ranking import check_top
+from selpref.scorers.wordnet_scorer import ClassScorer, Fillers, ancestor_lists, best
 from selpref.store.lemmas import spaced
 
 _NO_PREFERENCE = 1e-12  # a strength that is zero but for rounding

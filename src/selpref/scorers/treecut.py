@@ -5,9 +5,9 @@ from functools import cached_property
 import numpy as np
 import polars as pl
 
-from selpref.scorers.hierarchy import ClassScorer, Fillers
 from selpref.scorers.lists import Floats, Lists
 from selpref.scorers.trees import Tree, main_hypernyms
+from selpref.scorers.wordnet_scorer import ClassScorer, Fillers
 
 
 def description_length(counts: Floats, sizes: Floats, total: Floats | float) -> Floats:

@@ -8,8 +8,8 @@ import polars as pl
 
 from selpref.items import score_events
 from selpref.scorers import Scorer
+from selpref.stimuli.attestation import USUAL, attest, leaves_out
 from selpref.stimuli.bands import Band, clear_difference
-from selpref.stimuli.evidence import USUAL, attest, leaves_out
 from selpref.stimuli.matching import Options, UnmetError
 from selpref.stimuli.pool import Floats, Mask, Pool
 

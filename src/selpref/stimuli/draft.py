@@ -21,7 +21,7 @@ from selpref.scorers.queries import (
     query_columns,
     read_queries,
 )
-from selpref.stimuli.evidence import leaves_out
+from selpref.stimuli.attestation import leaves_out
 from selpref.store.lemmas import spaced
 from selpref.tables import find_column
 

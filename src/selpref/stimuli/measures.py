@@ -8,7 +8,7 @@ import polars as pl
 
 from selpref.errors import InputError
 from selpref.items.columns import cells
-from selpref.scorers.roles import ROLES
+from selpref.roles import ROLES
 from selpref.stimuli.english import inflect
 from selpref.store import Store
 from selpref.store.lemmas import spaced

@@ -9,8 +9,8 @@ import polars as pl
 from selpref.errors import InputError
 from selpref.items import score_events
 from selpref.items.columns import trimmed
+from selpref.roles import ROLES
 from selpref.scorers import Scorer
-from selpref.scorers.roles import ROLES
 from selpref.stimuli.candidates import role_fit
 from selpref.stimuli.matching import Rows
 from selpref.stimuli.measures import Measures

@@ -6,7 +6,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 
 from selpref.errors import InputError
-from selpref.scorers.roles import canonical_role
+from selpref.roles import canonical_role
 from selpref.stimuli.english import NOUN_FORMS, VERB_FORMS, article
 from selpref.tables.columns import fold
 

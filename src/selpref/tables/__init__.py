@@ -1,7 +1,7 @@
 """Users' tables: reading them as they were saved, and giving them back with their cells intact."""
 
 from selpref.tables.columns import add_columns, find_column, numbers
-from selpref.tables.frames import like, to_polars
+from selpref.tables.pandas_tables import like, to_polars
 from selpref.tables.reading import read_table
 from selpref.tables.sheet import Dialect, Sheet
 from selpref.tables.writing import format_of, write_file, write_table

@@ -6,8 +6,8 @@ from itertools import pairwise
 import numpy as np
 import polars as pl
 
+from selpref.roles import slots_of
 from selpref.scorers.default.space import Matrix, unit
-from selpref.scorers.roles import slots_of
 from selpref.store import Store
 
 # A name or a pronoun says less about a slot than a common noun does.

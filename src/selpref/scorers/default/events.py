@@ -7,9 +7,9 @@ from itertools import combinations
 import numpy as np
 from numpy.typing import NDArray
 
+from selpref.roles import ROLES
 from selpref.scorers.default.slots import Logits, Slots
 from selpref.scorers.default.vectors import Rows, Vectors
-from selpref.scorers.roles import ROLES
 
 Floats = NDArray[np.float64]
 # The pairs of roles for which a model may have learnt how the first noun shifts the second's odds.

@@ -8,7 +8,7 @@ import polars as pl
 from selpref.errors import InputError
 from selpref.scorers.base import Scorer
 from selpref.scorers.default.events import Events, Floats
-from selpref.scorers.default.evidence import seen_fillers
+from selpref.scorers.default.nearest_seen import seen_fillers
 from selpref.scorers.default.slots import Logits, Slots
 from selpref.scorers.default.vocabulary import ScorerVocabulary
 from selpref.scorers.queries import GIVEN, join_notes, read_queries

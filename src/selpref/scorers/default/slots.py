@@ -9,11 +9,11 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
+from selpref.roles import ROLES
 from selpref.scorers.default.counts import noun_triples, prototypes, seen_in_role, seen_logit
 from selpref.scorers.default.space import Matrix, unit
 from selpref.scorers.default.vectors import Rows, Vectors
 from selpref.scorers.queries import join_notes
-from selpref.scorers.roles import ROLES
 from selpref.store import Store
 from selpref.store.lemmas import spaced
 

@@ -7,10 +7,10 @@ import numpy as np
 import polars as pl
 
 from selpref.errors import InputError
+from selpref.roles import ROLES
 from selpref.scorers.default.counts import noun_triples, prototypes, seen_in_role, seen_logit
 from selpref.scorers.default.space import Matrix, ppmi_vectors
 from selpref.scorers.default.writing import Parts, write
-from selpref.scorers.roles import ROLES
 from selpref.store import Store
 from selpref.store.lookup import Vocabulary
 from selpref.store.writer import Draft

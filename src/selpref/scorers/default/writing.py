@@ -6,10 +6,10 @@ from typing import Any
 import numpy as np
 import polars as pl
 
+from selpref.roles import ROLES
 from selpref.scorers.default.slots import SEEN_STEP
 from selpref.scorers.default.space import Matrix
 from selpref.scorers.default.vectors import Vectors
-from selpref.scorers.roles import ROLES
 from selpref.store.writer import Draft
 
 _NO_STAND_INS = pl.Schema({"word": pl.String, "noun": pl.String})

@@ -3,11 +3,11 @@
 import numpy as np
 import polars as pl
 
-from selpref.corpus.labels.misparses import repair_clauses
-from selpref.corpus.labels.mistags import repair_tags
-from selpref.corpus.labels.parse import EnglishTree
-from selpref.corpus.labels.valency import repair_valency
 from selpref.corpus.tree import NONE, Tree, rows_of
+from selpref.parsing.labels.misparses import repair_clauses
+from selpref.parsing.labels.mistags import repair_tags
+from selpref.parsing.labels.parse import EnglishTree
+from selpref.parsing.labels.valency import repair_valency
 
 _RENAMED = {
     "ROOT": "root",

@@ -5,9 +5,9 @@ from typing import Any
 import polars as pl
 from numpy.typing import NDArray
 
-from selpref.corpus.labels.parse import EnglishTree
 from selpref.corpus.tree import NONE, rows_of
 from selpref.language import word_lists
+from selpref.parsing.labels.parse import EnglishTree
 from selpref.store import Store
 
 

@@ -5,8 +5,8 @@ Each repair looks for a tree that no English sentence has, such as a verb with t
 
 import numpy as np
 
-from selpref.corpus.labels.parse import EnglishTree
 from selpref.corpus.tree import NONE, rows_of
+from selpref.parsing.labels.parse import EnglishTree
 
 
 def repair_clauses(t: EnglishTree) -> None:

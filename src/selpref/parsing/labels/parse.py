@@ -3,9 +3,9 @@
 import numpy as np
 import polars as pl
 
-from selpref.corpus.penn import TAGS
 from selpref.corpus.tree import NONE, Mask, Rows, Tree, rows_of
 from selpref.language import word_lists
+from selpref.parsing.penn import TAGS
 
 
 class EnglishTree(Tree):

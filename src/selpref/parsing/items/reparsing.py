@@ -10,9 +10,9 @@ from itertools import pairwise
 
 import polars as pl
 
-from selpref.corpus.parser import Parser, finish, renumbered
-from selpref.items.faults import count_faults
-from selpref.items.words import Word, describe_words
+from selpref.parsing.items.faults import count_faults
+from selpref.parsing.items.word_classes import Word, describe_words
+from selpref.parsing.parser import Parser, finish, renumbered
 from selpref.schemas import PASSAGES
 from selpref.store import Store
 

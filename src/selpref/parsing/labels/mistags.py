@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from selpref.corpus.labels.parse import EnglishTree
 from selpref.corpus.tree import NONE, rows_of
+from selpref.parsing.labels.parse import EnglishTree
 
 
 def repair_tags(t: EnglishTree) -> None:

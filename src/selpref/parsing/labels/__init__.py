@@ -5,7 +5,7 @@ from typing import Literal
 
 import polars as pl
 
-from selpref.corpus.labels.english import to_ud
+from selpref.parsing.labels.english import to_ud
 
 __all__ = ["modernise", "scheme_of", "to_ud"]
 

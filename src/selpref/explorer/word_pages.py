@@ -11,7 +11,7 @@ from selpref.errors import InputError
 from selpref.explorer.state import attempt, state
 from selpref.lexicon.bias import USES
 from selpref.lexicon.frames import caveats
-from selpref.profiles.words import Kind
+from selpref.profiles.headwords import Kind
 
 views = Blueprint("words", __name__)
 

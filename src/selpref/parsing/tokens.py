@@ -11,8 +11,8 @@ from selpref.corpus.batches import Batch, Reader
 from selpref.corpus.conllu import Block, read_conllu
 from selpref.corpus.documents import Document, Reading, lines_of
 from selpref.corpus.files import CorpusFile, Sources, find_files
-from selpref.corpus.parser import Parser, default_identity, load_parser, renumbered
 from selpref.errors import InputError
+from selpref.parsing.parser import Parser, default_identity, load_parser, renumbered
 from selpref.schemas import TOKENS
 
 _CODE = re.compile(r"([a-z]{2,3})([-_]\w+)?")

@@ -7,8 +7,8 @@ import polars as pl
 from numpy.typing import NDArray
 from spacy.language import Language
 
-from selpref.corpus.docs import make_doc
-from selpref.corpus.runtime.transitions import ArcEager
+from selpref.parsing.docs import make_doc
+from selpref.parsing.runtime.transitions import ArcEager
 
 _BLOCK = 384  # tokens encoded together
 _LANE = 128  # tokens after which a passage is cut at its next clear sentence boundary

@@ -3,8 +3,8 @@
 import numpy as np
 import polars as pl
 
+from selpref.roles import slots_of
 from selpref.scorers.default.slots import Slots
-from selpref.scorers.roles import slots_of
 
 _NEAREST = 3
 

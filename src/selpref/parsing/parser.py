@@ -12,10 +12,10 @@ import numpy as np
 import polars as pl
 from threadpoolctl import ThreadpoolController
 
-from selpref.corpus import labels, penn
 from selpref.corpus.download import NAME, default_pipeline
-from selpref.corpus.words import tokenise
 from selpref.errors import ParserError
+from selpref.parsing import labels, penn
+from selpref.parsing.tokeniser import tokenise
 from selpref.schemas import TOKENS
 
 if TYPE_CHECKING:
@@ -42,7 +42,7 @@ class Parser:
         self.identity = _identity(self._nlp.meta, Path(self._nlp.path or ""))
 
     def _load(self) -> None:
-        from selpref.corpus import runtime
+        from selpref.parsing import runtime
 
         self._nlp = nlp = _pipeline(self._name)
         self._scheme = scheme_of_pipeline(nlp)
@@ -81,7 +81,7 @@ class Parser:
         return raw_tokens(words.with_columns(document), self._scheme, self._lemmatiser)
 
     def _annotate(self, words: pl.DataFrame) -> pl.DataFrame:
-        from selpref.corpus.docs import annotations, make_doc
+        from selpref.parsing.docs import annotations, make_doc
 
         if self._network:
             return self._network.annotate(words)

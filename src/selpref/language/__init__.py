@@ -5,7 +5,7 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-_FOLDER = Path(__file__).parent / "data" / "languages"
+_FOLDER = Path(__file__).parents[1] / "data" / "languages"
 
 
 @cache

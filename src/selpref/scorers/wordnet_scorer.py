@@ -8,9 +8,9 @@ from typing import NamedTuple
 import numpy as np
 import polars as pl
 
+from selpref.roles import slots_of
 from selpref.scorers.base import Scorer, seen_heads
 from selpref.scorers.lists import Floats, Integers, Lists
-from selpref.scorers.roles import slots_of
 from selpref.store import Store
 from selpref.store.lookup import Vocabulary
 from selpref.wordnet import WordNet

@@ -5,6 +5,6 @@ once, the encoder works on blocks that stay in the processor's cache, and hundre
 take their next transition together. The weights, and so the analyses, are spaCy's own.
 """
 
-from selpref.corpus.runtime.network import Network, supports
+from selpref.parsing.runtime.network import Network, supports
 
 __all__ = ["Network", "supports"]

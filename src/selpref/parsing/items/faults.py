@@ -4,8 +4,8 @@ import numpy as np
 import polars as pl
 
 from selpref.corpus.tree import NONE, Tree
-from selpref.items.words import OPENERS
 from selpref.language import word_lists
+from selpref.parsing.items.word_classes import OPENERS
 
 _GRAVE = 3  # what a fault counts for that leaves no reading
 _ATTESTED = 20  # uses from which a word's classes in the corpus count as evidence

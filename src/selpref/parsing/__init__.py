@@ -1,0 +1,1 @@
+"""Passages to Universal Dependencies tokens."""

@@ -1,0 +1,1 @@
+"""Parse experimenters' sentences as they are written, however implausible."""
