@@ -1,7 +1,20 @@
 """The errors that selpref raises for a cause that the user can mend."""
 
-from collections.abc import Iterator
+import re
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+
+_OPTION = re.compile(r"`([a-z_]+)(?:=([^`]*))?`")
+
+
+def option(keyword: str, example: str | None = None) -> str:
+    """How a message names an option: by its Python keyword, with any example of a value."""
+    return f"`{keyword}`" if example is None else f"`{keyword}={example}`"
+
+
+def reworded(message: object, word: Callable[[str, str | None], str]) -> str:
+    """A message with each `option` in an interface's own terms, given its keyword and example."""
+    return _OPTION.sub(lambda named: word(named[1], named[2]), str(message))
 
 
 class SelprefError(Exception):

@@ -8,7 +8,7 @@ from typing import Annotated
 import typer
 
 from selpref import __version__
-from selpref.errors import SelprefError
+from selpref.errors import SelprefError, reworded
 
 # command: the module that has a function of that name. Only the one that runs is imported.
 COMMANDS = {
@@ -28,6 +28,15 @@ COMMANDS = {
     "merge": "build",
     "explore": "explore",
 }
+
+# The keywords whose flags are not simply the same word.
+_FLAGS = {name: f"{name}-column" for name in ("verb", "noun", "rating", "item", "condition")}
+
+
+def flag(keyword: str, example: str | None = None) -> str:
+    """The command's option for a keyword of the library."""
+    name = "--" + _FLAGS.get(keyword, keyword).replace("_", "-")
+    return name if example is None else f"{name} {example}"
 
 
 def _version(wanted: bool) -> None:
@@ -60,5 +69,5 @@ def main(arguments: Sequence[str] | None = None) -> None:
     try:
         app(list(arguments), prog_name="selpref")
     except (SelprefError, OSError) as error:
-        print(f"selpref: {error}", file=sys.stderr)
+        print(f"selpref: {reworded(error, flag)}", file=sys.stderr)
         sys.exit(1)
