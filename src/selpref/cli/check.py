@@ -8,7 +8,6 @@ from selpref.api import load
 from selpref.cli import corpus_options, options, shapes, stimuli
 from selpref.stimuli import Check
 from selpref.stimuli import check as check_draft
-from selpref.tables import read_table
 
 _SHOWN = ["item", "higher", "lower", "higher_fit", "lower_fit", "difference", "needed", "verdict"]
 
@@ -46,7 +45,7 @@ def check(
         typer.Option(case_sensitive=False, help="Give every contrast as a table, not the report."),
     ] = None,
     output: stimuli.Output = None,
-    overwrite: stimuli.Overwrite = False,
+    overwrite: options.Overwrite = False,
     sentence: shapes.Sentence = None,
     rescore: shapes.Rescore = False,
     parser: corpus_options.Parser = None,
@@ -71,22 +70,20 @@ def check(
         ),
     ] = None,
     header: options.Header = None,
+    header_row: options.HeaderRow = None,
     sheet: options.SheetName = None,
     delimiter: options.Delimiter = None,
     encoding: options.Encoding = "utf-8",
 ) -> None:
     """Check a draft: each condition's fit, frequency and length, and the items to mend."""
     shape = shapes.shape_of(context.params)
-    stimuli.check_destination(format, output, [file, words, norms], overwrite)
+    stimuli.check_destination(format, output, overwrite)
     chosen = load(model).scorer(scorer)
     matching = stimuli.matching(chosen, words, norms, match, encoding)
-    draft = read_table(
+    draft = options.open_table(
         file,
-        expect=[*shape.expect, item_column or "item", *(condition_column or ["condition"])],
-        encoding=encoding,
-        delimiter=delimiter,
-        sheet=sheet,
-        header=options.parse_header(header),
+        context.params,
+        [*shape.expect, item_column or "item", *(condition_column or ["condition"])],
     )
     with draft.located(), shape.hinted():
         report = check_draft(

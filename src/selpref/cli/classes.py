@@ -17,6 +17,7 @@ def classes(
     model: options.Model = None,
     format: options.Format = None,
     output: options.Output = None,
+    overwrite: options.Overwrite = False,
 ) -> None:
     """List the WordNet classes that a role of a verb prefers, with its selectional strength."""
     preferences = load(model)
@@ -24,4 +25,9 @@ def classes(
     strength = preferences.strength(verb, role).row(0, named=True)
     if strength["note"]:
         typer.echo(strength["note"], err=True)
-    show(best.with_columns(strength=pl.lit(strength["strength"])), format, output)
+    show(
+        best.with_columns(strength=pl.lit(strength["strength"])),
+        format,
+        output,
+        overwrite=overwrite,
+    )

@@ -22,6 +22,7 @@ class Vary(StrEnum):
 
 
 def design(
+    context: typer.Context,
     listed: Annotated[
         Names,
         typer.Argument(metavar="[VERB...]", help="Or nouns, with --vary verb.", show_default=False),
@@ -67,8 +68,9 @@ def design(
     model: options.Model = None,
     format: options.Format = None,
     output: stimuli.Output = None,
-    overwrite: stimuli.Overwrite = False,
+    overwrite: options.Overwrite = False,
     header: options.Header = None,
+    header_row: options.HeaderRow = None,
     sheet: options.SheetName = None,
     delimiter: options.Delimiter = None,
     encoding: options.Encoding = "utf-8",
@@ -78,7 +80,7 @@ def design(
         raise InputError(
             "give verbs (selpref design eat read drive), or a list of them with --file"
         )
-    stimuli.check_destination(format, output, [file, words, norms], overwrite)
+    stimuli.check_destination(format, output, overwrite)
     chosen = load(model).scorer(scorer)
     items: list[str] | pl.DataFrame = listed or []
     if file is not None:
@@ -86,10 +88,7 @@ def design(
             file,
             ["verb", "verbs", "noun", "nouns", "subject", "object", *ROLES],
             "noun" if vary == "verb" else "verb",
-            encoding=encoding,
-            delimiter=delimiter,
-            sheet=sheet,
-            header=options.parse_header(header),
+            context.params,
         )
     made = design_items(
         chosen,

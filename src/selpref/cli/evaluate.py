@@ -9,13 +9,12 @@ import typer
 from selpref import evaluation
 from selpref.api import load
 from selpref.cli import corpus_options, options
-from selpref.cli.output import check_output, corpus_inputs, show
+from selpref.cli.output import check_output, show
 from selpref.cli.shapes import Names
 from selpref.evaluation.measures import Bootstrap
 from selpref.evaluation.plots import plot_format
 from selpref.evaluation.predictions import listed
 from selpref.evaluation.ratings import Ratings
-from selpref.tables import read_table
 
 
 def _column(name: str, help: str) -> Any:
@@ -33,6 +32,7 @@ Seed = Annotated[int, typer.Option(min=0, help="Fixes all that is random.")]
 
 
 def evaluate(
+    context: typer.Context,
     files: Annotated[
         list[str], typer.Argument(metavar="RATINGS...", help="CSV, TSV or xlsx tables, or -.")
     ],
@@ -78,14 +78,15 @@ def evaluate(
         str | None, options.reading("--sentence", "COLUMN", "The column of rated sentences.")
     ] = None,
     header: options.Header = None,
+    header_row: options.HeaderRow = None,
     sheet: options.SheetName = None,
     delimiter: options.Delimiter = None,
     encoding: options.Encoding = "utf-8",
 ) -> None:
     """Measure how well scorers agree with people's ratings: Spearman's ρ, accuracy or AUC."""
-    check_output(format, output, inputs=files, overwrite=overwrite)
+    check_output(format, output, overwrite)
     if plot is not None:
-        check_output(plot_format(plot), plot, inputs=files, overwrite=overwrite)
+        check_output(plot_format(plot), plot, overwrite)
     columns = options.named_columns(
         verb=verb_column,
         role=role_column,
@@ -96,17 +97,7 @@ def evaluate(
     layout = evaluation.Layout(
         columns, role, listed(predictions), typical, listed(pair_by), rater, listed(item_by)
     )
-    sheets = [
-        read_table(
-            file,
-            expect=layout.expected,
-            encoding=encoding,
-            delimiter=delimiter,
-            sheet=sheet,
-            header=options.parse_header(header),
-        )
-        for file in files
-    ]
+    sheets = [options.open_table(file, context.params, layout.expected) for file in files]
     preferences = load(model)
     store, read_sentences = preferences.store, preferences.score_sentences
     predicted = [
@@ -119,7 +110,7 @@ def evaluate(
         _say_how_read(each.ratings)
     if plot is not None:
         evaluation.plot(predicted, plot)
-    show(results, format, output, inputs=files, overwrite=overwrite)
+    show(results, format, output, overwrite=overwrite)
 
 
 def _say_how_read(ratings: Ratings) -> None:
@@ -159,9 +150,7 @@ def pseudo_disambiguate(
     input_format: corpus_options.InputFormat = None,
 ) -> None:
     """Evaluate with no ratings: can a scorer tell a held-out text's nouns from confounders?"""
-    from selpref.corpus.files import find_files
-
-    check_output(format, output, inputs=corpus_inputs(text, find_files(text)), overwrite=overwrite)
+    check_output(format, output, overwrite)
     results = evaluation.pseudo_disambiguate(
         load(model).store,
         text,
@@ -178,4 +167,4 @@ def pseudo_disambiguate(
     )
     if "unseen" not in results["group"]:
         print("The model has seen every triple. Was it built from this text?", file=sys.stderr)
-    show(results, format, output, inputs=text, overwrite=overwrite)
+    show(results, format, output, overwrite=overwrite)

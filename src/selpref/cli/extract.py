@@ -7,7 +7,7 @@ import typer
 
 from selpref.api import load
 from selpref.cli import corpus_options, options
-from selpref.cli.output import check_output, corpus_inputs, show
+from selpref.cli.output import check_output, show
 
 
 def _feature(name: str, help: str, metavar: str | None = None) -> Any:
@@ -48,9 +48,8 @@ def extract(
     from selpref.items.features import Features
     from selpref.parsing.tokens import corpus_language, read_tokens
 
-    corpus = find_files(files)
-    check_output(format, output, inputs=corpus_inputs(files, corpus), overwrite=overwrite)
-    language = corpus_language(corpus, language, parser)
+    check_output(format, output, overwrite)
+    language = corpus_language(find_files(files), language, parser)
     features = None
     if score or feature or scorer or model:
         features = Features(load(model).store, language, scorer or (), feature or ())

@@ -18,7 +18,8 @@ def fillers(
     model: options.Model = None,
     format: options.Format = None,
     output: options.Output = None,
+    overwrite: options.Overwrite = False,
 ) -> None:
     """List the nouns that best fit a role of a verb, and how often each was seen in it."""
     nouns = load(model).fillers(verb, role, top, given=options.parse_given(given), scorer=scorer)
-    show(nouns, format, output)
+    show(nouns, format, output, overwrite=overwrite)

@@ -63,7 +63,7 @@ def frames(
     """List a word's slot frames: the types of things that it takes together, and how often."""
     if bool(words) == everything:
         raise InputError("name a word, as in `selpref frames eat`, or else give --all")
-    check_output(format, output, inputs=[types, lexicon], overwrite=overwrite)
+    check_output(format, output, overwrite)
     supers = None if super_types is None else [t for t in _split(super_types) if t != "none"]
     opened = open_types(
         load(model).store, types=types, lexicon=lexicon, super_types=supers, encoding=encoding
@@ -95,7 +95,7 @@ def frames(
         several = ["verb", "pos"] if table.select("verb", "pos").n_unique() > 1 else []
         typical = [] if table["fillers"].is_null().all() else ["fillers"]
         table = table.select(*several, "frame", "count", "share", *typical)
-    show(table, format, output)
+    show(table, format, output, overwrite=overwrite)
 
 
 def _split(names: str) -> list[str]:

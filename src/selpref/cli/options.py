@@ -1,6 +1,7 @@
 """Options that several commands share. Each command gives the default: None, or as noted."""
 
-from collections.abc import Sequence
+import sys
+from collections.abc import Mapping, Sequence
 from enum import StrEnum
 from pathlib import Path
 from typing import Annotated, Any
@@ -8,6 +9,7 @@ from typing import Annotated, Any
 import typer
 
 from selpref.errors import InputError
+from selpref.tables import Sheet, read_table
 
 _READING = "Reading tables"
 
@@ -56,7 +58,7 @@ Output = Annotated[
     Path | None, typer.Option("--output", "-o", metavar="FILE", help="Write the result to a file.")
 ]
 Overwrite = Annotated[  # = False
-    bool, typer.Option("--overwrite", help="Let the output replace an input file.")
+    bool, typer.Option("--overwrite", help="Let the output replace a file that is there.")
 ]
 Encoding = Annotated[  # = "utf-8"
     str, reading("--encoding", "NAME", "A text file's encoding, such as cp1252 or utf-16.")
@@ -68,6 +70,9 @@ SheetName = Annotated[str | None, reading("--sheet", "NAME", "A workbook's sheet
 Header = Annotated[
     str | None,
     reading("--header", "NAMES", "The columns of a file with no header: verb,noun,rating."),
+]
+HeaderRow = Annotated[
+    int | None, reading("--header-row", "N", "The line or row with the headings, counted from 1.")
 ]
 Role = Annotated[
     str | None, reading("--role", "ROLE", "The role of every row, if there is no role column.")
@@ -93,9 +98,21 @@ def parse_given(given: Sequence[str] | None) -> dict[str, str]:
     return nouns
 
 
-def parse_header(header: str | None) -> list[str] | None:
-    """`--header verb,noun` as ["verb", "noun"]."""
-    return None if header is None else [name.strip() for name in header.split(",")]
+def open_table(file: str, params: Mapping[str, Any], expect: Sequence[str]) -> Sheet:
+    """Read a table as a command's parameters ask, and say what was chosen for the user."""
+    header = params.get("header")
+    sheet = read_table(
+        file,
+        expect=expect,
+        encoding=params["encoding"],
+        delimiter=params.get("delimiter"),
+        sheet=params.get("sheet"),
+        header=None if header is None else [name.strip() for name in header.split(",")],
+        header_row=params.get("header_row"),
+    )
+    if sheet.choices:
+        print(f"{file}: {sheet.choices}", file=sys.stderr)
+    return sheet
 
 
 def named_columns(**columns: str | None) -> dict[str, str]:

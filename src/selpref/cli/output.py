@@ -5,11 +5,9 @@ import os
 import re
 import shutil
 import sys
-from collections.abc import Iterable
-from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING, TextIO
+from typing import TextIO
 
 import polars as pl
 
@@ -17,20 +15,13 @@ from selpref.errors import InputError
 from selpref.tables import Dialect, Sheet, format_of, write_file, write_table
 from selpref.tables.display import flatten, rounded_rows
 
-if TYPE_CHECKING:
-    from selpref.corpus.files import CorpusFile
-
-Inputs = Iterable[str | os.PathLike[str] | None]
-
 _TERMINAL_ROWS = 200
 _GAP = 2  # between columns
 _CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f]")  # in a cell, these would steer the terminal
 
 
-def check_output(
-    format: str | None, output: Path | None, *, inputs: Inputs = (), overwrite: bool = False
-) -> None:
-    """Refuse an output that cannot be written or would replace an input. Call it first."""
+def check_output(format: str | None, output: Path | None, overwrite: bool) -> None:
+    """Refuse an output that cannot be written or would replace a file. Call it first."""
     if output is None or str(output) == "-":
         if format == "xlsx" and sys.stdout.isatty():
             raise InputError("a workbook cannot be shown on a terminal; name a file with -o")
@@ -40,27 +31,10 @@ def check_output(
         raise InputError(f"{output} is a folder; name a file to write")
     if not path.absolute().parent.is_dir():
         raise InputError(f"cannot write {output}: there is no folder {output.parent}")
-    if not overwrite and any(_holds(source, path) for source in inputs if source is not None):
-        raise InputError(
-            f"{output} is an input of this command; write to another file, or give --overwrite"
-        )
+    if not overwrite and os.path.isfile(path):  # noqa: PTH113
+        raise InputError(f"{output} exists; name another file, or replace it with --overwrite")
     if format is None:
         format_of(output)
-
-
-def corpus_inputs(typed: Iterable[str], found: Iterable["CorpusFile"]) -> list[str]:
-    """A corpus's sources, and the files that its patterns and lists stand for."""
-    return [*(source.removeprefix("@") for source in typed), *(file.path for file in found)]
-
-
-def _holds(source: str | os.PathLike[str], path: Path) -> bool:
-    """Whether an input is this existing file, under any name, or a folder that has it."""
-    with suppress(OSError):
-        if os.fspath(source) == "-":
-            return os.path.samestat(os.fstat(sys.stdin.fileno()), path.stat())
-        real = path.resolve(strict=True)
-        return any(Path(source).expanduser().samefile(place) for place in (real, *real.parents))
-    return False
 
 
 def show(
@@ -68,12 +42,11 @@ def show(
     format: str | None = None,
     output: Path | None = None,
     *,
-    inputs: Inputs = (),
     like: Sheet | None = None,
     overwrite: bool = False,
 ) -> None:
     """Give a result as `--format` and `--output` ask. `like` is the table that it extends."""
-    check_output(format, output, inputs=inputs, overwrite=overwrite)
+    check_output(format, output, overwrite)
     if output is not None and str(output) != "-":
         if format == "table":
             write_file(output, _drawn(table))

@@ -7,7 +7,7 @@ import typer
 
 from selpref.api import load
 from selpref.cli import corpus_options, options
-from selpref.cli.output import check_output, corpus_inputs, show
+from selpref.cli.output import check_output, show
 
 
 def resolve(
@@ -36,9 +36,8 @@ def resolve(
     from selpref.corpus.files import find_files
     from selpref.parsing.tokens import corpus_language, read_tokens
 
-    corpus = find_files(files)
-    check_output(format, output, inputs=corpus_inputs(files, corpus), overwrite=overwrite)
-    language = corpus_language(corpus, None, parser)
+    check_output(format, output, overwrite)
+    language = corpus_language(find_files(files), None, parser)
     resolver = Resolver(load(model).store, scorer if preferences else None, language)
     batches = read_tokens(
         files, parser=parser, encoding=encoding, input_format=input_format, text_field=text_field

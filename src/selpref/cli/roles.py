@@ -16,6 +16,7 @@ def roles(
     model: options.Model = None,
     format: options.Format = None,
     output: options.Output = None,
+    overwrite: options.Overwrite = False,
 ) -> None:
     """List a noun's likeliest FrameNet roles with a verb, each with the verb's sense (frame)."""
-    show(load(model).roles(verb, noun, top), format, output)
+    show(load(model).roles(verb, noun, top), format, output, overwrite=overwrite)

@@ -12,7 +12,6 @@ from selpref.api import load
 from selpref.cli import corpus_options, options, shapes, views
 from selpref.cli.output import check_output, show
 from selpref.errors import InputError, single_row
-from selpref.tables import read_table
 
 Scoring = Callable[[pl.DataFrame], pl.DataFrame]
 
@@ -50,6 +49,7 @@ def score(
     role_column: options.RoleColumn = None,
     noun_column: shapes.NounColumns = None,
     header: options.Header = None,
+    header_row: options.HeaderRow = None,
     sheet: options.SheetName = None,
     delimiter: options.Delimiter = None,
     encoding: options.Encoding = "utf-8",
@@ -60,14 +60,14 @@ def score(
             "give a verb, a role and a noun (selpref score shoot agent hunter; quote a phrase), "
             "or a table (selpref score --file items.csv)"
         )
-    check_output(format, output, inputs=[file], overwrite=overwrite)
+    check_output(format, output, overwrite)
     preferences, others = load(model), options.parse_given(given)
     preferences.scorer(scorer)
     triples = partial(preferences.score_table, scorer=scorer, given=others, explain=explain)
 
     if file is None:
         shapes.refuse("a single triple", {name: context.params[name] for name in shapes.TABULAR})
-        return _one(triples, words or [], explain, format, output)
+        return _one(triples, words or [], explain, format, output, overwrite)
 
     shape = shapes.shape_of(context.params)
     methods: dict[str, Callable[..., pl.DataFrame]] = {
@@ -76,25 +76,23 @@ def score(
         "wide": preferences.score_wide,
         "triples": triples,
     }
-    items = read_table(
-        file,
-        expect=shape.expect,
-        encoding=encoding,
-        delimiter=delimiter,
-        sheet=sheet,
-        header=options.parse_header(header),
-    )
+    items = options.open_table(file, context.params, shape.expect)
     with items.located(), shape.hinted():
         scored = methods[shape.kind](items.table, scorer=scorer, **shape.arguments)
     if sentence and views.for_reader(format, output):
         scored = views.readings(items.table, scored)
-    return show(scored, format, output, inputs=[file], like=items, overwrite=overwrite)
+    return show(scored, format, output, like=items, overwrite=overwrite)
 
 
 def _one(
-    scoring: Scoring, words: list[str], explain: bool, format: str | None, output: Path | None
+    scoring: Scoring,
+    words: list[str],
+    explain: bool,
+    format: str | None,
+    output: Path | None,
+    overwrite: bool,
 ) -> None:
     with single_row():
         scored = scoring(pl.DataFrame([words], schema=["verb", "role", "noun"], orient="row"))
     drawn = explain and views.for_reader(format, output)
-    show(views.evidence(scored) if drawn else scored, format, output)
+    show(views.evidence(scored) if drawn else scored, format, output, overwrite=overwrite)

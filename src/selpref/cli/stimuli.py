@@ -1,22 +1,21 @@
 """What `check` and `design` share: word lists, norms, and a result of several tables."""
 
-import io
 import sys
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Annotated, Any
 
 import polars as pl
 import typer
 
-from selpref.cli.output import Inputs, check_output, show
+from selpref.cli.options import open_table
+from selpref.cli.output import check_output, show
 from selpref.cli.shapes import Names
 from selpref.errors import InputError
 from selpref.scorers import Scorer
 from selpref.stimuli import Check, Design
 from selpref.stimuli.measures import WORD_HEADINGS, Measures, read_norms, word_column
 from selpref.stimuli.results import BALANCED
-from selpref.tables import read_table
 from selpref.tables.sheet import count_expected
 
 _PANEL = "Matching"
@@ -42,7 +41,6 @@ Output = Annotated[
         "--output", "-o", metavar="DIR", help="A folder for all tables, or a file for the main one."
     ),
 ]
-Overwrite = Annotated[bool, typer.Option("--overwrite", help="Replace files that are there.")]
 
 _FILES = (".csv", ".tsv", ".tab", ".txt", ".xlsx", ".xls", ".json", ".tex")
 
@@ -59,17 +57,14 @@ def settings(typed: Sequence[str], option: str) -> dict[str, str | None]:
     return found
 
 
-def read_list(file: str, headings: Sequence[str], name: str, **reading: Any) -> pl.DataFrame:
+def read_list(
+    file: str, headings: Sequence[str], name: str, params: Mapping[str, Any]
+) -> pl.DataFrame:
     """A table, or a bare list of words, which gets the heading `name`."""
-    content = sys.stdin.buffer.read() if file == "-" else None
-
-    def read(**more: Any) -> pl.DataFrame:
-        source = file if content is None else io.BytesIO(content)
-        return read_table(source, name=file, expect=headings, **reading | more).table
-
-    table = read()
-    bare = table.width == 1 and not count_expected(table.columns, headings)
-    return read(header=[name]) if bare else table
+    table = open_table(file, params, headings).table
+    if table.width > 1 or count_expected(table.columns, headings) or params.get("header"):
+        return table
+    return pl.DataFrame({name: [*table.columns, *table.to_series()]})
 
 
 def matching(
@@ -82,10 +77,10 @@ def matching(
         raise InputError(f"write --match like length=1, with a number ({error})") from None
     found: dict[str, Any] = {"match": asked, "norms": None}
     if words is not None:
-        listed = read_list(words, WORD_HEADINGS, "word", encoding=encoding)
+        listed = read_list(words, WORD_HEADINGS, "word", {"encoding": encoding})
         found["words"] = word_column(listed).to_list()
     if norms is not None:
-        sheet = read_table(norms, expect=[*WORD_HEADINGS, *asked], encoding=encoding)
+        sheet = open_table(norms, {"encoding": encoding}, [*WORD_HEADINGS, *asked])
         with sheet.located():
             comma = sheet.dialect.decimal_comma
             found["norms"] = read_norms(sheet.table, list(asked), decimal_comma=comma)
@@ -97,17 +92,13 @@ def _is_folder(output: Path) -> bool:
     return str(output) != "-" and (output.is_dir() or output.suffix.lower() not in _FILES)
 
 
-def check_destination(
-    format: str | None, output: Path | None, inputs: Inputs, overwrite: bool
-) -> None:
+def check_destination(format: str | None, output: Path | None, overwrite: bool) -> None:
     """Refuse, before any work, an output that cannot be written or would replace a file."""
     if output is not None and _is_folder(output):
         if format not in (None, "csv"):
             raise InputError(f"a folder gets CSV files; for {format}, name a file with its suffix")
-        return
-    check_output(format, output, inputs=inputs, overwrite=overwrite)
-    if output is not None and output.expanduser().is_file() and not overwrite:
-        raise InputError(f"{output} exists; name another file, or give --overwrite")
+    else:
+        check_output(format, output, overwrite)
 
 
 def deliver(
@@ -127,7 +118,7 @@ def deliver(
         result.save(output, overwrite=overwrite)
         say(f"Wrote {', '.join(f'{name}.csv' for name in result.tables())} to {output}.")
     elif output is not None and str(output) != "-":
-        show(main, format, output)
+        show(main, format, output, overwrite=overwrite)
     elif output or (format != "table" and (format or (piped and not sys.stdout.isatty()))):
         show(main, format)
         return False

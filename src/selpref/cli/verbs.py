@@ -9,10 +9,10 @@ from selpref.cli import options, views
 from selpref.cli.output import check_output, show
 from selpref.errors import InputError
 from selpref.lexicon.bias import add_bias, verb_bias
-from selpref.tables import read_table
 
 
 def verbs(
+    context: typer.Context,
     words: Annotated[
         list[str] | None, typer.Argument(metavar="[VERB...]", show_default=False)
     ] = None,
@@ -28,6 +28,7 @@ def verbs(
     overwrite: options.Overwrite = False,
     verb_column: options.VerbColumn = None,
     header: options.Header = None,
+    header_row: options.HeaderRow = None,
     sheet: options.SheetName = None,
     delimiter: options.Delimiter = None,
     encoding: options.Encoding = "utf-8",
@@ -38,24 +39,17 @@ def verbs(
             "give verbs (selpref verbs accept admit), a table (selpref verbs --file verbs.csv) "
             "or nouns to find verbs for (selpref verbs --given agent=cow)"
         )
-    check_output(format, output, inputs=[file], overwrite=overwrite)
-    preferences = load(model)
+    check_output(format, output, overwrite)
+    preferences, items = load(model), None
     if given:
         nouns = options.parse_given(given)
-        show(preferences.verbs(nouns, top, among=words or None, scorer=scorer), format, output)
+        table = preferences.verbs(nouns, top, among=words or None, scorer=scorer)
     elif file is None:
         bias = verb_bias(preferences.store, words or ())
-        show(views.by_use(bias) if views.for_reader(format, output) else bias, format, output)
+        table = views.by_use(bias) if views.for_reader(format, output) else bias
     else:
         column = verb_column or "verb"
-        items = read_table(
-            file,
-            expect=[column],
-            encoding=encoding,
-            delimiter=delimiter,
-            sheet=sheet,
-            header=options.parse_header(header),
-        )
+        items = options.open_table(file, context.params, [column])
         with items.located():
             table = add_bias(preferences.store, items.table, column)
-        show(table, format, output, inputs=[file], like=items, overwrite=overwrite)
+    show(table, format, output, like=items, overwrite=overwrite)

@@ -30,7 +30,7 @@ def groups_of(store: Store, tables: Sequence[Ratings], by: Sequence[str]) -> lis
     for name in by:
         if tables and all(found[name] is None for found in labels):
             with tables[0].sheet.located():
-                find_column(tables[0].sheet.table, name, option="--by")
+                find_column(tables[0].sheet.table, name, option="by")
     return [_split(t.rows.height, found) for t, found in zip(tables, labels, strict=True)]
 
 

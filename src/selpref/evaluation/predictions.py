@@ -109,9 +109,7 @@ def predict(
     """Score a table's rows. With no scorer named, `default` runs if there are words to score."""
     with sheet.located():
         ratings = read_ratings(sheet, layout)
-        own = [
-            Predictor(name, ratings.numbers(name, "--predictions")) for name in layout.predictions
-        ]
+        own = [Predictor(name, ratings.numbers(name, "predictions")) for name in layout.predictions]
     if not scorers and (ratings.queries is not None or not own):
         scorers = ["default"]
     ours = []

@@ -69,7 +69,7 @@ def read_ratings(sheet: Sheet, layout: Layout) -> Ratings:
 
     words = [] if sentences is None else [sentences]
     words = words if queries is None else queries.get_columns()
-    keys = _named(table, layout.item_by, "--item-by") or words or _present(table, "item")
+    keys = _named(table, layout.item_by, "item_by") or words or _present(table, "item")
     aliases = () if layout.rater else _RATER
     named = layout.rater is not None
     rater = find_column(table, layout.rater or "rater", aliases=aliases, required=named)
@@ -92,7 +92,7 @@ def _stimuli(table: pl.DataFrame, layout: Layout) -> tuple[pl.DataFrame | None, 
     """What was rated: words in roles, or sentences, or neither if there are own predictions."""
     named = {key: name for key, name in layout.columns.items() if key not in ("rating", "sentence")}
     if "sentence" in layout.columns:
-        return None, table[find_column(table, layout.columns["sentence"], option="--sentence")]
+        return None, table[find_column(table, layout.columns["sentence"], option="sentence")]
     if not named and not _present(table, "noun"):
         if sentences := _present(table, "sentence"):
             return None, sentences[0]
@@ -104,20 +104,20 @@ def _stimuli(table: pl.DataFrame, layout: Layout) -> tuple[pl.DataFrame | None, 
 def _rating(sheet: Sheet, layout: Layout, *, required: bool) -> pl.Series | None:
     table, named = sheet.table, layout.columns.get("rating")
     if named is None:
-        own = [column.name for column in _named(table, layout.predictions, "--predictions")]
+        own = [column.name for column in _named(table, layout.predictions, "predictions")]
         aliases = [
             alias for alias in _RATING if not any(c.name in own for c in _present(table, alias))
         ]
         name = find_column(table, "rating", aliases=aliases, required=required)
     else:
-        name = find_column(table, named, option="--rating-column")
+        name = find_column(table, named, option="rating")
     return None if name is None else numbers(table[name], decimal_comma=sheet.dialect.decimal_comma)
 
 
 def _typical(table: pl.DataFrame, spec: str | None) -> pl.Series | None:
     """1 for the rows that should win, and 0 for those that should lose."""
     name, _, winner = (spec or "typical").partition("=")
-    column = find_column(table, name, required=spec is not None, option="--typical")
+    column = find_column(table, name, required=spec is not None, option="typical")
     if column is None:
         return None
     cells = plain(table[column])
@@ -143,7 +143,7 @@ def _pairs(
     """The set in which each row is compared: the first likely key under which there are pairs."""
     marked = rows["typical"].is_not_null().any()
     if layout.pair_by:
-        keys = [_named(table, layout.pair_by, "--pair-by")]
+        keys = [_named(table, layout.pair_by, "pair_by")]
     elif marked:
         keys = [_present(table, name) for name in ("pair", "item")]
         keys = [key + _present(table, "voice") for key in keys if key]

@@ -32,13 +32,13 @@ def read_sentences(
     """
     from selpref.items.reading import read_events
 
-    regions = [cells(table, heading) for heading in headings(table, column, "--sentence")]
+    regions = [cells(table, heading) for heading in headings(table, column, "sentence")]
     if not regions:
         raise InputError("name the column that holds the sentences")
     texts = plain_sentences(regions)
     verbs = texts.clear(table.height)
     if verb is not None:
-        verbs = cells(table, find_column(table, verb, option="--verb-column"))
+        verbs = cells(table, find_column(table, verb, option="verb"))
         verbs = plain_sentences([verbs]).str.strip_chars_end(".").str.to_lowercase()
     items = pl.DataFrame({"text": texts, "named": verbs})
     distinct = items.unique(maintain_order=True)

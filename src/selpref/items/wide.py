@@ -61,14 +61,14 @@ def named_columns(
         nouns[role] = headings(table, columns, f"--{role}" if role in (*ROLES, OBLIQUE) else None)
     if not nouns or not all(nouns.values()):
         raise InputError("name the column of at least one role, such as the patient")
-    named = {"verb": headings(table, verb, "--verb-column"), **nouns}
+    named = {"verb": headings(table, verb, "verb"), **nouns}
     if (preposition is None) == (OBLIQUE in nouns):
         raise InputError(
             "a column of prepositions goes with the column of their nouns; "
             "give both --preposition and --oblique"
         )
     if preposition is not None:
-        named["preposition"] = headings(table, preposition, "--preposition")
+        named["preposition"] = headings(table, preposition, "preposition")
     return named
 
 

@@ -69,5 +69,5 @@ def verb_bias(store: Store, verbs: str | Sequence[str | None] | pl.Series) -> pl
 
 def add_bias(store: Store, table: pl.DataFrame, column: str = "verb") -> pl.DataFrame:
     """The same rows, plus the bias of each row's verb."""
-    verbs = table[find_column(table, column, option="--verb-column")].alias("verb")
+    verbs = table[find_column(table, column, option="verb")].alias("verb")
     return add_columns(table, verb_bias(store, verbs).drop("verb"))

@@ -35,7 +35,8 @@ def query_columns(
         if name == "role" and role is not None:
             picked[name] = pl.repeat(role, table.height, dtype=pl.String, eager=True)
         elif name in named:
-            picked[name] = table[find_column(table, named[name], option=f"--{name}-column")]
+            option = "role_column" if name == "role" else name
+            picked[name] = table[find_column(table, named[name], option=option)]
         else:
             picked[name] = table[find_column(table, name, aliases=aliases)]
     for column in table:

@@ -72,7 +72,7 @@ def from_sentences(
     scorer: Scorer, table: pl.DataFrame, column: Columns, verb: str | None, parser: str | None
 ) -> Reading:
     read = read_sentences(scorer, table, column, verb=verb, parser=parser)
-    texts = plain_sentences([cells(table, name) for name in headings(table, column, "--sentence")])
+    texts = plain_sentences([cells(table, name) for name in headings(table, column, "sentence")])
     return Reading(read.select(EVENT), _every_row(table), texts=texts, notes=read["note"])
 
 
@@ -119,8 +119,7 @@ def labels(
 
     def usual(name: str) -> str | None:
         required = reading.conditions is None
-        aliases, option = LABELS[name], f"--{name}-column"
-        return find_column(table, name, aliases=aliases, required=required, option=option)
+        return find_column(table, name, aliases=LABELS[name], required=required, option=name)
 
     def filled(name: str, heading: str) -> pl.Series:
         column = cells(table, heading).str.normalize("NFKC")
@@ -130,9 +129,9 @@ def labels(
             raise RowError(column.is_null().arg_true()[0], f"the {name} is empty; fill it in")
         return column.gather(reading.source)
 
-    heading = find_column(table, item, option="--item-column") if item else usual("item")
+    heading = find_column(table, item, option="item") if item else usual("item")
     items = filled("item", heading) if heading else (reading.source + 1).cast(pl.String)
-    factors = headings(table, condition or usual("condition") or [], "--condition-column")
+    factors = headings(table, condition or usual("condition") or [], "condition")
     parts = [filled("condition", factor) for factor in factors]
     parts += [] if reading.conditions is None else [reading.conditions]
     conditions = pl.select(pl.concat_str(map(pl.lit, parts), separator=" ")).to_series()

@@ -102,7 +102,7 @@ def read_norms(
     """
     columns = {"word": word_column(table).str.to_lowercase()}
     for name in names:
-        heading = find_column(table, name, required=fold(name) not in TOLERANCES, option="--match")
+        heading = find_column(table, name, required=fold(name) not in TOLERANCES, option="match")
         if heading is not None:
             text = cells(table, heading)
             numeric = 2 * text.str.contains(r"^[-+−]?[.,]?\d").sum() >= text.count()

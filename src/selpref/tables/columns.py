@@ -10,9 +10,11 @@ from typing import Literal, overload
 
 import polars as pl
 
+from selpref import errors
 from selpref.errors import InputError, RowError
 
 _MISSING = ["", "na", "n/a", "#n/a", "nan", "null"]
+_OPTIONS = {"verb": "verb", "role": "role_column", "noun": "noun", "rating": "rating"}
 
 
 class MissingColumnError(InputError):
@@ -52,7 +54,7 @@ def find_column(
 ) -> str | None:
     """The table's own name for a column, in any case and padding; failing that, for an alias.
 
-    `option` is the command's option that names the column; `--verb-column` and the like are known.
+    `option` is the Python keyword that names the column; `verb` and the like are known.
     """
     for wanted in (name, *aliases):
         found = [column for column in table.columns if fold(column) == fold(wanted)]
@@ -63,12 +65,13 @@ def find_column(
             return found[0]
     if not required:
         return None
-    if option is None and name in ("verb", "role", "noun", "rating"):
-        option = f"--{name}-column" + (", give every row one role with --role," * (name == "role"))
-    remedy = f"Name the right one with {option}" if option else "Name one of these"
+    option = option or _OPTIONS.get(name)
+    remedy = f"Name the right one with {errors.option(option)}" if option else "Name one of these"
+    if option == "role_column":
+        remedy += f", give every row one role with {errors.option('role')},"
     raise MissingColumnError(
         f"there is no column {name!r}; the columns are {column_list(table)}. {remedy} "
-        "or, if the file has no header, give its columns' names with --header"
+        f"or, if the file has no header, give its columns' names with {errors.option('header')}"
     )
 
 

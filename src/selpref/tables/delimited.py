@@ -27,10 +27,13 @@ def read_delimited(
     encoding: str,
     delimiter: str | None,
     header: Sequence[str] | None,
+    header_row: int | None,
 ) -> Sheet:
     """The table in a text file. See `read_table`."""
     decoded = _decode(content, name, encoding)
     text = decoded.lstrip("\ufeff")
+    if header_row:
+        text = "\n" * (header_row - 1) + text.split("\n", header_row - 1)[-1]
     top = text[:_SAMPLE_CHARACTERS]
     candidates = _DELIMITERS if delimiter is None else _read_delimiter(delimiter)
     layouts = {mark: _layout(top, mark, expect, header) for mark in candidates}
@@ -51,7 +54,8 @@ def read_delimited(
         bom=len(text) < len(decoded) or codecs.lookup(encoding).name != "utf-8",
         newline="\r\n" if top.partition("\n")[0].endswith("\r") else "\n",
     )
-    return replace(sheet, dialect=dialect)
+    choices = f"read the headings in line {skip}" if skip > 1 else None
+    return replace(sheet, dialect=dialect, choices=choices)
 
 
 def _decode(content: bytes, name: str, encoding: str) -> str:

@@ -23,11 +23,13 @@ def read_table(
     delimiter: str | None = None,
     sheet: str | None = None,
     header: Sequence[str] | None = None,
+    header_row: int | None = None,
 ) -> Sheet:
     """Read a CSV, TSV or xlsx table from a path, a binary stream or "-", every cell as text.
 
     `expect` has column names that mark the header where it stands under a title, and the right
-    sheet of a workbook. `header` names the columns of a file that has no header.
+    sheet of a workbook. `header` names the columns of a file that has no header. `header_row`
+    is the file's own number, from 1, for the line or row that has the headings.
     """
     if source == "-":
         name, content = name or "standard input", sys.stdin.buffer.read()
@@ -40,5 +42,5 @@ def read_table(
     else:
         name, content = name or "the table", source.read()
     if content.startswith(_WORKBOOK):
-        return read_workbook(content, name, expect, sheet, header)
-    return read_delimited(content, name, expect, encoding, delimiter, header)
+        return read_workbook(content, name, expect, sheet, header, header_row)
+    return read_delimited(content, name, expect, encoding, delimiter, header, header_row)

@@ -35,6 +35,7 @@ class Sheet:
     dialect: Dialect = Dialect()
     cells: Mapping[str, list[object]] = field(default_factory=dict)  # a workbook's, with types
     unit: str = "line"  # what `lines` counts: a table from memory has rows
+    choices: str | None = None  # which sheet and header row were read, if there was a choice
 
     @contextmanager
     def located(self) -> Iterator[None]:

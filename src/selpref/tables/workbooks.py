@@ -26,6 +26,7 @@ def read_workbook(
     expect: Sequence[str],
     sheet: str | None,
     header: Sequence[str] | None,
+    header_row: int | None,
 ) -> Sheet:
     """The table in a workbook. See `read_table`."""
     from python_calamine import CalamineError, CalamineWorkbook
@@ -46,7 +47,7 @@ def read_workbook(
         raise InputError(f"{name} has no table in it")
     skip = 0
     if header is None:
-        skip = list(top)[find_header(list(top.values()), expect)] + 1
+        skip = header_row or list(top)[find_header(list(top.values()), expect)] + 1
         header = top[skip - 1]
     if len(header) != len(rows[0]):
         raise InputError(f"{name} has {len(rows[0])} columns, but --header names {len(header)}")
@@ -61,7 +62,9 @@ def read_workbook(
         for i, column in enumerate(unique_names(header))
         if column in read.headings
     }
-    return replace(read, cells=cells)
+    chose = len(workbook.sheet_names) > 1 or skip > 1
+    choices = f"read the sheet {title!r}, with the headings in row {skip}" if chose else None
+    return replace(read, cells=cells, choices=choices)
 
 
 def _choose_sheet(workbook: Any, name: str, expect: Sequence[str], wanted: str | None) -> str:
