@@ -10,9 +10,9 @@ from selpref.errors import InputError
 from selpref.evaluation.ratings import Ratings, plain
 from selpref.roles import canonical_role
 from selpref.scorers import open_scorer
-from selpref.scorers.base import seen_heads
 from selpref.scorers.queries import read_queries
 from selpref.store import Store
+from selpref.store.counts import seen_heads
 from selpref.tables import find_column
 
 _SEEN = {True: "seen", False: "unseen"}

@@ -9,9 +9,9 @@ from selpref.scorers.base import FITS
 from selpref.scorers.default import Default
 from selpref.scorers.queries import distinct_notes, note_where
 from selpref.store import Store
+from selpref.store.counts import governed_prepositions
 
 OBLIQUE = "oblique"  # the noun of a prepositional phrase, whose role its `preposition` decides
-_GOVERNED = 0.15  # the share of a verb's uses from which a preposition is its own: "rely on"
 
 
 def score_events(scorer: Scorer, events: pl.DataFrame, *, inflected: bool = True) -> pl.DataFrame:
@@ -78,17 +78,8 @@ def preposition_roles(
     phrases = pl.DataFrame(
         {"verb": verbs, "word": words.str.replace_all(r"\s+", "_"), "transitive": transitive}
     )
-    bare = pl.col("obj").is_null() & (pl.col("pp_option") != "in")
-    governed = (
-        store.scan("frames")
-        .filter(pl.col("verb").is_in(verbs.filter(words.is_not_null()).unique().to_list()))
-        .filter(pos="VERB")
-        .with_columns(share=pl.col("count") / pl.col("count").sum().over("verb"))
-        .filter(bare)
-        .group_by("verb", word="pp_option")
-        .agg(governed=pl.col("share").sum() >= _GOVERNED)
-        .collect()
-    )
+    governed = governed_prepositions(store, verbs.filter(words.is_not_null()).unique())
+    governed = governed.select("verb", word="preposition", governed=True)
     dative = lists.get("arguments", {})
     slot = "pp:" + pl.col("word")
     role = (

@@ -12,6 +12,7 @@ from selpref.roles import canonical_role, slots_of
 from selpref.scorers.queries import given_columns, join_notes, read_queries
 from selpref.scorers.ranking import check_top
 from selpref.store import Store
+from selpref.store.counts import seen_heads
 from selpref.store.lookup import Vocabulary
 
 FITS = pl.Schema({"fit": pl.Float64, "note": pl.String})
@@ -53,7 +54,7 @@ class Scorer(ABC):
     def candidates(self, verb: str, role: str) -> pl.Series:
         """The nouns that `fillers` ranks: by default, the corpus's familiar common nouns."""
         if role == "amod":
-            return seen_heads(self.store, [verb], role)["head"]
+            return seen_heads(self.store, verb, role)["head"]
         return self.vocabulary.familiar_nouns()
 
     def counts(self, verbs: pl.Series, role: str) -> pl.DataFrame:
@@ -94,24 +95,3 @@ class Scorer(ABC):
         seen = self.counts(pl.Series([lemma]), role).select("count", noun="head")
         counted = best.join(seen, on="noun", how="left", maintain_order="left")
         return counted.select("noun", "fit", pl.col("count").fill_null(0))
-
-
-def seen_heads(store: Store, verbs: pl.Series | list[str], role: str) -> pl.DataFrame:
-    """The common nouns seen in a role of some verbs: `verb`, `head`, `count`, sorted.
-
-    For `amod`, the "verbs" are nouns and the heads are adjectives.
-    """
-    pos, kind = ("NOUN", "adjective") if role == "amod" else ("VERB", "common")
-    return (
-        store.scan("triples")
-        .filter(
-            pl.col("verb").is_in(list(verbs)),
-            pl.col("slot").is_in(slots_of(role, store.language)),
-            pl.col("pos") == pos,
-            pl.col("kind") == kind,
-        )
-        .group_by("verb", "head")
-        .agg(pl.col("count").sum())
-        .sort("verb", "head")
-        .collect()
-    )

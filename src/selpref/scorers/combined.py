@@ -4,11 +4,12 @@ from functools import cached_property
 
 import polars as pl
 
-from selpref.scorers.base import Scorer, seen_heads
+from selpref.scorers.base import Scorer
 from selpref.scorers.frame_elements import FrameElements
 from selpref.scorers.framenet import FrameNet
 from selpref.scorers.similarity import Similarity
 from selpref.store import Store
+from selpref.store.counts import seen_heads
 from selpref.store.writer import Draft
 
 _SAMPLE = "combined_sample"

@@ -7,10 +7,11 @@ import polars as pl
 from numpy.typing import NDArray
 
 from selpref.errors import InputError
-from selpref.scorers.base import Scorer, seen_heads
+from selpref.scorers.base import Scorer
 from selpref.scorers.frame_elements import FrameElements
 from selpref.scorers.space import Space
 from selpref.store import Store
+from selpref.store.counts import seen_heads
 
 _HEADS = 4096  # seen heads that are compared at once under a Jaccard measure
 

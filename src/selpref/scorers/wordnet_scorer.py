@@ -9,9 +9,10 @@ import numpy as np
 import polars as pl
 
 from selpref.roles import slots_of
-from selpref.scorers.base import Scorer, seen_heads
+from selpref.scorers.base import Scorer
 from selpref.scorers.lists import Floats, Integers, Lists
 from selpref.store import Store
+from selpref.store.counts import seen_heads
 from selpref.store.lookup import Vocabulary
 from selpref.wordnet import WordNet
 

@@ -41,8 +41,7 @@ class Default(Scorer):
 
     def candidates(self, verb: str, role: str) -> pl.Series:
         if role == "amod":
-            adjectives = self.store.scan("triples").filter(verb=verb, slot=role)
-            return adjectives.select(pl.col("head").unique().sort()).collect().to_series()
+            return super().candidates(verb, role)
         return self.slots.nouns.filter("familiar")["noun"]
 
     def fit(self, queries: pl.DataFrame) -> pl.DataFrame:
