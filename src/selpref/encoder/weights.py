@@ -1,0 +1,27 @@
+"""The encoder's files. Arrays are kept in Parquet, which unpacks small integers fast."""
+
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import polars as pl
+from numpy.typing import NDArray
+
+FOLDER = Path(__file__).parents[1] / "data" / "encoder"
+Arrays = dict[str, NDArray[Any]]
+
+
+def write_arrays(arrays: Mapping[str, NDArray[Any]], path: Path) -> None:
+    """Write a row for each array: its name, type, shape and bytes."""
+    rows = [(name, a.dtype.str, list(a.shape), a.tobytes()) for name, a in arrays.items()]
+    table = pl.DataFrame(rows, ["name", "type", "shape", "content"], orient="row")
+    table.write_parquet(path, statistics=False, row_group_size=32)
+
+
+def read_arrays(path: Path) -> Arrays:
+    """The arrays of a file, by name."""
+    return {
+        name: np.frombuffer(content, kind).reshape(shape)
+        for name, kind, shape, content in pl.read_parquet(path, glob=False).iter_rows()
+    }
