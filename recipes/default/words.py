@@ -9,9 +9,9 @@ from wordfreq import zipf_frequency
 
 from recipes.default.prompts import forms
 from recipes.default.vectors import kind_shares
-from selpref.items.names import are_people
 from selpref.scorers.default.counts import noun_triples
 from selpref.store import Store
+from selpref.store.lookup import Vocabulary
 
 _VERBS = 7100
 _PHRASAL_COUNT = 50
@@ -167,7 +167,8 @@ def stand_ins(counts: Store, nouns: set[str]) -> pl.DataFrame:
     also_names = pl.Series(sorted(n for n in nouns if proper.get(n, 0) > common.get(n, 0)))
     no_person = kind_shares(also_names.to_list(), "person") < 0.5  # Bill and Rose, but not King
     capitalised = also_names.filter(no_person).str.to_titlecase()
-    people = [*capitalised.filter(are_people(counts, capitalised)), *map(str.lower, names.words())]
+    named = capitalised.filter(Vocabulary(counts).are_people(capitalised))
+    people = [*named, *map(str.lower, names.words())]
     found = dict.fromkeys(people, "person") | _PRONOUNS
     seen = common | proper
     for word in sorted({*seen, *filter(_is_set_phrase, wordnet.all_lemma_names("n"))} - nouns):

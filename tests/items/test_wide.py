@@ -3,7 +3,6 @@ import pytest
 
 from selpref import InputError
 from selpref.items import rank_verbs, score_wide
-from selpref.items.names import are_people
 
 ITEM = pl.DataFrame(
     {
@@ -75,13 +74,6 @@ def test_an_unknown_noun_is_left_out_with_a_note(hunt):
 def test_bad_columns_are_named(hunt, roles, message):
     with pytest.raises(InputError, match=message):
         added(hunt, roles)
-
-
-def test_a_capital_and_no_determiner_make_a_name(english):
-    cells = pl.Series(
-        ["Bill", "Mary", "Dr. Baker", "bill", "The Bill", "Hunter", "Baker", "She", None]
-    )
-    assert are_people(english.store, cells).to_list() == [True] * 3 + [False] * 6
 
 
 def test_verbs_are_ranked_among_those_that_take_the_roles(hunt):

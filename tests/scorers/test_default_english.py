@@ -40,7 +40,7 @@ def test_orders_events_as_people_do(english, better, worse):
 @pytest.mark.parametrize(
     ("typed", "note"),
     [
-        ("Bill", "scored 'Bill' as 'person'"),
+        ("Bill", "read the name 'Bill' as 'person'"),
         ("bill", None),
         ("Hunters", "read 'hunters' as 'hunter'"),
         ("she", "scored 'she' as 'woman'"),

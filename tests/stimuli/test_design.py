@@ -2,8 +2,9 @@ import polars as pl
 import pytest
 
 from selpref.errors import InputError
+from selpref.language.inflection import article
 from selpref.stimuli import check, design
-from selpref.stimuli.english import article, noun_classes
+from selpref.stimuli.english import noun_classes
 
 VERBS = ["eat", "drink", "read", "drive", "arrest", "wear", "bake", "sing", "climb", "lock"]
 TEMPLATE = "The {agent} {verb:past} a {patient} today."

@@ -1,7 +1,8 @@
 import pytest
 
 from selpref.errors import InputError
-from selpref.stimuli.english import article, everyday_verbs, inflect, noun_classes
+from selpref.language.inflection import article, inflect
+from selpref.stimuli.english import everyday_verbs, noun_classes
 from selpref.stimuli.measures import Measures
 from selpref.stimuli.template import Template
 

@@ -15,9 +15,9 @@ from selpref.arguments.listing import list_arguments
 from selpref.corpus.tree import MAX_CHAIN
 from selpref.errors import InputError, ParserError
 from selpref.items.features import Features
+from selpref.language.spelling import plain
 from selpref.parsing.docs import annotations
 from selpref.parsing.parser import english_lemmatiser, finish, raw_tokens, scheme_of_pipeline
-from selpref.parsing.tokeniser import plain
 from selpref.store import Store
 from selpref.store.resources import shipped
 

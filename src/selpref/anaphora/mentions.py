@@ -19,7 +19,7 @@ class Mentions(Clauses):
 
     def __init__(self, tokens: pl.DataFrame, arguments: pl.DataFrame, language: str) -> None:
         super().__init__(tokens, language)
-        self.lists = self.lists | word_lists(language)["pronouns"]
+        self.lists = self.lists | word_lists(language)["pronouns"] | word_lists(language)["names"]
         self.arguments = arguments
         relation, upos = self.relation, self.upos
         form = Labels(tokens["form"].str.to_lowercase())

@@ -5,7 +5,7 @@ import polars as pl
 
 from selpref.anaphora.mentions import CLASSES, Floats, Mentions
 from selpref.corpus.tree import NONE, Rows, rows_of
-from selpref.items.names import PERSON
+from selpref.language.names import PERSON
 from selpref.lexicon import Types
 
 # How readily a noun takes a pronoun that is not plainly its own, from 0 to 1.

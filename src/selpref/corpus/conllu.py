@@ -14,8 +14,8 @@ from numpy.typing import NDArray
 
 from selpref.corpus.documents import MAX_RECORD, PIECE, bad_byte, decoded, too_long
 from selpref.errors import InputError
+from selpref.language.spelling import plain_words
 from selpref.parsing import labels
-from selpref.parsing.tokeniser import plain
 from selpref.schemas import TOKENS
 
 BLOCK_BYTES = 1 << 24
@@ -262,8 +262,8 @@ def _tokens(words: pl.DataFrame) -> pl.DataFrame:
         given("lemma", pl.col("form")),
         head="parent",
     )
-    tokens = tokens.with_columns(_plain(tokens["form"]), _plain(tokens["lemma"]).str.to_lowercase())
-    return tokens.select(TOKENS.names()).cast(TOKENS)
+    form, lemma = plain_words(tokens["form"]), plain_words(tokens["lemma"]).str.to_lowercase()
+    return tokens.with_columns(form, lemma).select(TOKENS.names()).cast(TOKENS)
 
 
 def _translated(tokens: pl.DataFrame, bounds: Rows) -> pl.DataFrame:
@@ -277,11 +277,3 @@ def _translated(tokens: pl.DataFrame, bounds: Rows) -> pl.DataFrame:
         else labels.modernise(part)
         for part in parts
     )
-
-
-def _plain(words: pl.Series) -> pl.Series:
-    rows = (words.str.len_bytes() != words.str.len_chars()).arg_true()
-    wide = words.gather(rows)
-    distinct = wide.unique()
-    forms = pl.Series([plain(word) or word for word in distinct.to_list()], dtype=pl.String)
-    return words.clone().scatter(rows, wide.replace(distinct, forms))

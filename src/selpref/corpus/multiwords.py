@@ -6,7 +6,7 @@ from collections.abc import Sequence
 import polars as pl
 
 from selpref.errors import InputError
-from selpref.parsing.tokeniser import plain
+from selpref.language.spelling import spelling
 from selpref.tables import find_column, read_table
 
 
@@ -47,5 +47,5 @@ def read_multiwords(path: str | os.PathLike[str]) -> tuple[str, ...]:
     column = find_column(sheet.table, "word", required=False)
     if column is None:
         raise InputError(f"{path} has no column `word`; put that heading above the multiwords")
-    entries = ("_".join(plain(cell).lower().split()) for cell in sheet.table[column].drop_nulls())
+    entries = map(spelling, sheet.table[column].drop_nulls())
     return tuple(sorted({entry for entry in entries if "_" in entry or "-" in entry}))

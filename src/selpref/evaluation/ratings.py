@@ -7,7 +7,7 @@ from typing import Literal
 import polars as pl
 
 from selpref.errors import InputError, RowError
-from selpref.items.columns import trimmed
+from selpref.language.spelling import tidy
 from selpref.scorers.queries import query_columns
 from selpref.tables import Sheet, find_column, numbers
 
@@ -61,7 +61,7 @@ def read_ratings(sheet: Sheet, layout: Layout) -> Ratings:
     rows = pl.DataFrame({"item": pl.int_range(table.height, eager=True)})
     rows = rows.with_columns(rating=pl.lit(rating, pl.Float64), typical=pl.lit(typical, pl.Float64))
     if queries is not None:  # a row of totals, or a footnote, is no item
-        worded = trimmed(queries["verb"]).is_not_null() & trimmed(queries["noun"]).is_not_null()
+        worded = tidy(queries["verb"]).is_not_null() & tidy(queries["noun"]).is_not_null()
         rows = rows.with_columns(pl.when(worded).then(pl.col("rating", "typical")))
     if rows["rating"].is_null().all() and rows["typical"].is_null().all():
         raise InputError("the table has no rated items in it")
@@ -170,8 +170,7 @@ def _pairs(
 
 def plain(column: pl.Series) -> pl.Series:
     """Cells as they are compared: as text, with no padding or capitals, and null if empty."""
-    text = column.alias("cell").cast(pl.String).str.normalize("NFC")
-    return text.str.strip_chars().str.to_lowercase().replace("", None)
+    return tidy(column).str.to_lowercase()
 
 
 def _ids(key: Sequence[pl.Series], method: Literal["dense", "ordinal"] = "dense") -> pl.Series:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import polars as pl
 
-from selpref.store.lookup import EMPTY_CELLS
+from selpref.language.spelling import tidy
 from selpref.tables import find_column
 
 Columns = str | Sequence[str]
@@ -21,14 +21,5 @@ def headings(table: pl.DataFrame, names: Columns, option: str | None) -> list[st
 
 
 def cells(table: pl.DataFrame, heading: str) -> pl.Series:
-    """One of a table's columns, `trimmed`."""
-    return trimmed(table[heading])
-
-
-def trimmed(column: pl.Series) -> pl.Series:
-    """Text with no padding and with composed accents, under a name that is no selector.
-
-    R's `NA` is an empty cell.
-    """
-    text = column.alias("cell").cast(pl.String).str.strip_chars()
-    return text.str.normalize("NFC").replace(EMPTY_CELLS, None)
+    """One of a table's columns, made `tidy`."""
+    return tidy(table[heading])

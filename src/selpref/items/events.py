@@ -2,7 +2,6 @@
 
 import polars as pl
 
-from selpref.items.names import PERSON, are_people
 from selpref.language import word_lists
 from selpref.scorers import Scorer
 from selpref.scorers.base import FITS
@@ -24,7 +23,7 @@ def score_events(scorer: Scorer, events: pl.DataFrame, *, inflected: bool = True
     verbs, notes = read["word"].alias("verb"), [_unless_plain(events["verb"], read)]
     nouns = {}
     for column in events.drop("verb", "preposition", strict=False):
-        read = read_nouns(scorer, column)
+        read = scorer.vocabulary.nouns(column)
         nouns[column.name] = read["word"]
         notes.append(_unless_plain(column, read))
     roles = {
@@ -55,14 +54,6 @@ def _unless_plain(cells: pl.Series, read: pl.DataFrame) -> pl.Series:
     ending = pl.lit(typed).str.strip_prefix(pl.col("word"))
     plain = ending.is_in(["", "s", "es", "d", "ed", "ing"])
     return read.select(pl.when(~plain).then("note")).to_series()
-
-
-def read_nouns(scorer: Scorer, cells: pl.Series) -> pl.DataFrame:
-    """The `word` to score for each noun phrase or name, and a `note` where it differs."""
-    people = are_people(scorer.store, cells)
-    read = scorer.vocabulary.nouns(cells.cast(pl.String).set(people, PERSON))
-    named = pl.format("read the name '{}' as '{}'", pl.lit(cells), pl.lit(PERSON))
-    return read.with_columns(note=pl.when(people).then(named).otherwise("note"))
 
 
 def preposition_roles(

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import polars as pl
 
 from selpref.errors import InputError
-from selpref.items.events import fit_where_filled, read_nouns
+from selpref.items.events import fit_where_filled
 from selpref.scorers import Scorer, open_scorer
 from selpref.scorers.queries import distinct_notes, join_notes, note_where
 from selpref.store import Store
@@ -70,7 +70,7 @@ def _fits(scorer: Scorer, arguments: pl.DataFrame) -> pl.DataFrame:
     nominal = (pl.col("pos") == "VERB") & kind.is_in(["common", "name", "pronoun"])
     roles = {name: scorer.read_role(name) for name in arguments["slot"].unique()}
     written = pl.when(kind == "name").then("head_form").otherwise("head")
-    nouns = read_nouns(scorer, arguments.select(written).to_series())
+    nouns = scorer.vocabulary.nouns(arguments.select(written).to_series())
     queries = arguments.select(
         "verb",
         role=pl.when(nominal | (slot == "amod")).then(slot.replace(roles)),

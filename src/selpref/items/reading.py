@@ -8,7 +8,6 @@ import polars as pl
 from selpref.arguments import extract_arguments
 from selpref.corpus.tree import NONE, Tree
 from selpref.items.events import OBLIQUE, preposition_roles
-from selpref.items.names import are_people
 from selpref.language import word_lists
 from selpref.parsing.items.attachments import settle_attachments
 from selpref.parsing.items.reparsing import parse_items
@@ -168,4 +167,4 @@ def _nouns(scorer: Scorer, tokens: pl.DataFrame, heads: pl.Series) -> pl.Series:
     words = scorer.vocabulary.nouns(phrases)["word"].zip_with(
         pl.Series(~t.upos("PRON")[rows]), tokens["lemma"].gather(rows)
     )
-    return phrases.zip_with(are_people(scorer.store, phrases), spaced(words))
+    return phrases.zip_with(scorer.vocabulary.are_people(phrases), spaced(words))

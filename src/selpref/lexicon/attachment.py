@@ -48,12 +48,12 @@ def evidence(types: Types, phrases: pl.DataFrame) -> pl.DataFrame:
     asked = pl.DataFrame(
         {
             "VERB": words.verbs(phrases["verb"], inflected=True)["word"],
-            "NOUN": words.nouns(phrases["noun"])["word"],
+            "NOUN": words.nouns(phrases["noun"], names=False)["word"],
             "preposition": phrases["preposition"]
             .str.to_lowercase()
             .str.extract_all(r"\S+")
             .list.join("_"),
-            "word": words.nouns(phrases["object"])["word"],
+            "word": words.nouns(phrases["object"], names=False)["word"],
         }
     )
     objects = _objects(types, asked)

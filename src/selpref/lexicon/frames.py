@@ -3,6 +3,7 @@
 import warnings
 from collections.abc import Iterator, Sequence
 from difflib import get_close_matches
+from functools import partial
 
 import polars as pl
 
@@ -179,7 +180,7 @@ def _readings(
     """Each part of speech in which a typed word has frames, with its weight and lemma."""
     typed = pl.Series([word])
     for tag in tags:
-        read = vocabulary.verbs if tag == "VERB" else vocabulary.nouns
+        read = vocabulary.verbs if tag == "VERB" else partial(vocabulary.nouns, names=False)
         lemma = read(typed, "amod" if tag == "ADJ" else "")["word"].item() or ""
         rows = scan_frames(store).filter(pl.col("verb") == lemma, pl.col("pos") == tag)
         if count := rows.select(pl.sum("count")).collect().item():

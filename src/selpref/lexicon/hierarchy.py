@@ -3,13 +3,13 @@
 import os
 import re
 import tomllib
-import unicodedata
 from dataclasses import dataclass, field
 from difflib import get_close_matches
 from pathlib import Path
 from typing import Any
 
 from selpref.errors import InputError, RowError
+from selpref.language.spelling import spelling
 
 ENGLISH = Path(__file__).parents[1] / "data" / "types.toml"
 ROOT = "entity"
@@ -160,11 +160,6 @@ class Hierarchy:
         if gender not in GENDERS:
             raise InputError(f"the gender is {gender!r}; use male or female")
         self.genders[word] = gender
-
-
-def spelling(text: str) -> str:
-    """A word as the tables spell it: "Living room" → "living_room"."""
-    return "_".join(unicodedata.normalize("NFC", text).lower().replace("’", "'").split())
 
 
 def _type_name(typed: str) -> str:

@@ -5,7 +5,8 @@ from collections.abc import Sequence
 import polars as pl
 
 from selpref.errors import InputError
-from selpref.lexicon.hierarchy import ROOT, spelling
+from selpref.language.spelling import spelling
+from selpref.lexicon.hierarchy import ROOT
 from selpref.lexicon.types import Types, weighted_senses
 from selpref.roles import canonical_role, slot_table
 from selpref.store.lookup import Vocabulary
@@ -21,7 +22,8 @@ def likeliest_senses(types: Types, verb: str, role: str, noun: str) -> pl.DataFr
     """A noun's WordNet senses in a slot, likeliest first: `sense`, `type` and `probability`."""
     wordnet = WordNet.of(types.store)
     words = Vocabulary(types.store, extra_nouns=wordnet.nouns)
-    asked = _read_slots(words, [(verb, role)]).with_columns(words.nouns(pl.Series([noun]))["word"])
+    word = words.nouns(pl.Series([noun]), names=False)["word"]
+    asked = _read_slots(words, [(verb, role)]).with_columns(word)
     senses = rank_senses(types, asked)
     if senses.is_empty():
         raise InputError(f"WordNet has no noun {noun!r}; guess_type can say what it may be")
@@ -69,7 +71,9 @@ def guess_type(
     if slots:
         met = _slots(types, _read_slots(words, slots)).with_columns(word=pl.lit(lemma), count=1)
     else:
-        met = slots_filled(types, [words.nouns(pl.Series([word]))["word"].item() or ""])
+        met = slots_filled(
+            types, [words.nouns(pl.Series([word]), names=False)["word"].item() or ""]
+        )
     guesses = guess_types(types, met)
     if guesses.is_empty():
         raise InputError(

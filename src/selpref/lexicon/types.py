@@ -8,7 +8,8 @@ import numpy as np
 import polars as pl
 
 from selpref.errors import InputError
-from selpref.lexicon.hierarchy import ENGLISH, Hierarchy, spelling
+from selpref.language.spelling import spelling
+from selpref.lexicon.hierarchy import ENGLISH, Hierarchy
 from selpref.store import Store
 from selpref.store.resources import english_resource
 from selpref.wordnet import WordNet

@@ -1,9 +1,10 @@
 """What a Penn Treebank tag says of an English word: part of speech, features and lemma."""
 
-import re
 from collections.abc import Collection, Iterator, Mapping, Sequence
 
 import polars as pl
+
+from selpref.language.inflection import bases, likely_base
 
 _PUNCTUATION = ("''", "``", ",", ".", ":", "-LRB-", "-RRB-", "HYPH", "NFP")
 # tag: (UPOS, features)
@@ -60,15 +61,7 @@ _CLOSED = {
 }
 _CLASSES = {"VB": "verb", "NN": "noun", "JJ": "adj"}
 _BASE_TAGS = ("VB", "VBP", "NN")
-# Endings in the order in which they are tried: "crosses" is "cross", although "crosse" is a word.
-_ENDINGS = {
-    "verb": "sses:ss s: ies:y es: ied:y ed:e ed: nging:ng ing:e ing:",
-    "noun": "sses:ss xes:x ches:ch shes:sh s: ies:y oes:o ses:s zes:z ves:f ves:fe men:man",
-    "adj": "ier:y iest:y er: est: er:e est:e",
-}
-_RULES = {name: [rule.split(":") for rule in rules.split()] for name, rules in _ENDINGS.items()}
 _INVARIANT = ("ies", "ics", "ss", "us", "is")  # species, politics: kept if they are words
-_SILENT_E = re.compile(r"(i[sz]|[^eo]at|[cguv]|[^aeiourl]l|[^aeiou][aiou][dkmnprt])$")
 
 
 class Lemmatiser:
@@ -83,8 +76,8 @@ class Lemmatiser:
         base_forms: Mapping[str, Collection[str]],
         irregular: Mapping[str, Mapping[str, Sequence[str]]],
     ) -> None:
-        self._known = {name: frozenset(base_forms[name]) for name in _RULES}
-        self._irregular = {name: irregular[name] for name in _RULES}
+        self._known = {name: frozenset(base_forms[name]) for name in _CLASSES.values()}
+        self._irregular = {name: irregular[name] for name in _CLASSES.values()}
 
     def __call__(self, word: str, tag: str) -> str:
         """The lemma of a lower-case word."""
@@ -100,7 +93,7 @@ class Lemmatiser:
             return word
         lemma = next((base for base in self._bases(word, word_class) if base in known), None)
         if lemma is None and word not in known and tag not in (*_BASE_TAGS, "NNPS"):
-            return _guess(word, word_class)
+            return likely_base(word, word_class.upper())
         return lemma or word
 
     def annotate(self, words: pl.DataFrame) -> pl.DataFrame:
@@ -128,20 +121,4 @@ class Lemmatiser:
         if word.endswith(("lled", "lling")):  # "install" before the listed "instal"
             yield word.removesuffix("ed").removesuffix("ing")
         yield from self._irregular[word_class].get(word, ())
-        for ending, replacement in _RULES[word_class]:
-            if word.endswith(ending) and len(word) > len(ending) + 1 - len(replacement):
-                yield word[: -len(ending)] + replacement
-
-
-def _guess(word: str, word_class: str) -> str:
-    """The likeliest lemma of a word that the dictionary lacks."""
-    if len(word) < 5 or word_class == "adj":
-        return word
-    if word.endswith("s"):
-        return re.sub(r"(?<=ss|sh|ch)es$|(?<=x)es$|(?<![sui])s$", "", re.sub("ies$", "y", word))
-    stem = re.sub("ed$|ing$", "", re.sub("ied$", "y", word))
-    if word_class == "noun" or stem == word:
-        return word
-    if re.search(r"([bdgmnprt])\1$", stem):
-        return stem[:-1]
-    return stem + "e" if _SILENT_E.search(stem) else stem
+        yield from bases(word, word_class.upper(), "en")

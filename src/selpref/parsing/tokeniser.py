@@ -1,29 +1,20 @@
 """Find the words of passages, looking at each distinct spelling only once."""
 
-import unicodedata
 from typing import TYPE_CHECKING
 
 import numpy as np
 import polars as pl
 
+from selpref.language.spelling import plain, plain_words
 from selpref.schemas import TOKENS
 
 if TYPE_CHECKING:
     from spacy.language import Language
 
-_PLAIN = str.maketrans(
-    {"‘": "'", "’": "'", "“": '"', "”": '"', "\xad": None, "\u200b": None, "\ufeff": None}
-    | {ligature: unicodedata.normalize("NFKC", ligature) for ligature in "ﬀﬁﬂﬃﬄ"}
-)
 _SPACE = r"[\s\x00-\x1f]"
 _CHUNK = rf"[^{_SPACE}]{{1,200}}"  # longer runs are not words, and would stall the tokeniser
 _LETTER = r"[\w--_]"
 _WORD = rf"{_LETTER}+(?:['’\xad-]{_LETTER}+)*"
-
-
-def plain(text: str) -> str:
-    """Text with straight quotes, composed accents, and no ligatures or invisible characters."""
-    return text if text.isascii() else unicodedata.normalize("NFC", text.translate(_PLAIN))
 
 
 def tokenise(nlp: "Language", passages: pl.DataFrame) -> pl.DataFrame:
@@ -48,9 +39,7 @@ def tokenise(nlp: "Language", passages: pl.DataFrame) -> pl.DataFrame:
 def split_words(passages: pl.DataFrame) -> pl.DataFrame:
     """A tokens table with no parser: runs of letters and digits, a passage as one sentence."""
     words = _matches(passages, _WORD, f"[^{_LETTER}]")
-    distinct = words["text"].unique()
-    forms = pl.Series([plain(word) for word in distinct], dtype=pl.String)
-    form = pl.col("text").replace_strict(distinct, forms, return_dtype=pl.String)
+    form = pl.lit(plain_words(words["text"]))
     return words.select(
         document=pl.lit(passages["document"]).gather("passage"),
         sentence=pl.col("passage").rle_id() + 1,

@@ -6,8 +6,9 @@ from contextlib import suppress
 import polars as pl
 
 from selpref.errors import InputError, RowError
+from selpref.language.spelling import EMPTY_CELLS
 from selpref.roles import canonical_role
-from selpref.store.lookup import EMPTY_CELLS, Vocabulary
+from selpref.store.lookup import Vocabulary
 
 GIVEN = "given_"
 ALIASES = {

@@ -10,7 +10,6 @@ import polars as pl
 from selpref.errors import InputError, RowError
 from selpref.items import read_sentences, score_events
 from selpref.items.columns import Columns, cells, headings
-from selpref.items.events import read_nouns
 from selpref.items.sentences import EVENT, own_heading
 from selpref.items.text import plain_sentences
 from selpref.items.wide import named_columns
@@ -163,7 +162,7 @@ def lemmas(scorer: Scorer, reading: Reading) -> pl.DataFrame:
     """The events in the words that are scored."""
     verbs = scorer.vocabulary.verbs(reading.events["verb"], inflected=reading.inflected)["word"]
     nouns = reading.events.drop("verb", "preposition", strict=False)
-    read = [read_nouns(scorer, column)["word"].alias(column.name) for column in nouns]
+    read = [scorer.vocabulary.nouns(column)["word"].alias(column.name) for column in nouns]
     return reading.events.with_columns(*read, verb=verbs)
 
 
@@ -176,7 +175,11 @@ def as_displayed(
     tokens = [_WORD.findall(text or "") for text in texts]
     flat = pl.Series([token for row in tokens for token in row], dtype=pl.String).unique()
     vocabulary = scorer.vocabulary
-    bases = vocabulary.verbs(flat, inflected=True) if slot == "verb" else vocabulary.nouns(flat)
+    bases = (
+        vocabulary.verbs(flat, inflected=True)
+        if slot == "verb"
+        else vocabulary.nouns(flat, names=False)
+    )
     base = dict(zip(flat, bases["word"], strict=True))
     shown = []
     for row, lemma, cell in zip(tokens, read[slot], typed, strict=True):

@@ -8,8 +8,8 @@ import polars as pl
 
 from selpref.errors import InputError
 from selpref.items.columns import cells
+from selpref.language.inflection import inflect
 from selpref.roles import ROLES
-from selpref.stimuli.english import inflect
 from selpref.store import Store
 from selpref.store.lemmas import spaced
 from selpref.tables import find_column, numbers, to_polars

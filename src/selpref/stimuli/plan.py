@@ -8,7 +8,7 @@ import polars as pl
 
 from selpref.errors import InputError
 from selpref.items import score_events
-from selpref.items.columns import trimmed
+from selpref.language.spelling import tidy
 from selpref.roles import ROLES
 from selpref.scorers import Scorer
 from selpref.stimuli.candidates import role_fit
@@ -43,7 +43,7 @@ class Plan:
             raise InputError(f"cannot vary {vary!r}; vary the noun, the verb or the roles")
         self.scorer, self.slots = scorer, slots[vary]
         self._written = _read_items(items, role if vary == "verb" else "verb", role, given)
-        self._typed = pl.DataFrame({column.name: trimmed(column) for column in self._written})
+        self._typed = pl.DataFrame({column.name: tidy(column) for column in self._written})
         for slot in set(self.slots) & set(self._typed.columns):
             raise InputError(f"the {slot} is to be chosen, so leave out the one that you gave")
         fixed = [name for name in self._typed.columns if name == "verb" or _is_role(name)]
@@ -199,7 +199,7 @@ def _read_items(
         if name in columns:
             raise InputError(f"two columns give the {name}; rename one")
         columns[name] = table[heading].alias("cell").cast(pl.String)
-    if "item" in columns and trimmed(columns["item"]).drop_nulls().n_unique() < table.height:
+    if "item" in columns and tidy(columns["item"]).drop_nulls().n_unique() < table.height:
         raise InputError("each row makes one item, so give each its own `item`, or drop the column")
     fixed = {slot_name(name): noun for name, noun in (given or {}).items()}
     for name in fixed:

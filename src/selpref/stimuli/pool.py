@@ -8,7 +8,7 @@ import polars as pl
 from numpy.typing import NDArray
 
 from selpref.errors import InputError
-from selpref.items.columns import trimmed
+from selpref.language.spelling import tidy
 from selpref.lexicon import open_types
 from selpref.scorers import Scorer
 from selpref.stimuli.english import classes_of, everyday_verbs, noun_classes
@@ -56,7 +56,7 @@ def open_pool(
     kind = "verb" if slot == "verb" else "noun"
     if own is not None:
         read = scorer.vocabulary.verbs if slot == "verb" else scorer.vocabulary.nouns
-        typed = trimmed(pl.Series([own] if isinstance(own, str) else list(own), dtype=pl.String))
+        typed = tidy(pl.Series([own] if isinstance(own, str) else list(own), dtype=pl.String))
         words = pl.DataFrame({"lemma": read(typed)["word"], "typed": typed}).drop_nulls()
         words = words.unique("lemma", keep="first", maintain_order=True)
     elif scorer.store.language != "en":

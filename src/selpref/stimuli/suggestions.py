@@ -9,9 +9,10 @@ import polars as pl
 
 from selpref.errors import InputError
 from selpref.items import score_events
+from selpref.language.inflection import NOUN_FORMS, VERB_FORMS
 from selpref.scorers import Scorer
 from selpref.stimuli.attestation import USUAL, attest
-from selpref.stimuli.english import NOUN_FORMS, VERB_FORMS, noun_classes
+from selpref.stimuli.english import noun_classes
 from selpref.stimuli.matching import as_numbers
 from selpref.stimuli.measures import Measures
 from selpref.stimuli.pool import Mask, Pool, open_pool

@@ -6,8 +6,8 @@ from contextlib import suppress
 from dataclasses import dataclass
 
 from selpref.errors import InputError
+from selpref.language.inflection import NOUN_FORMS, VERB_FORMS, article
 from selpref.roles import canonical_role
-from selpref.stimuli.english import NOUN_FORMS, VERB_FORMS, article
 from selpref.tables.columns import fold
 
 _FIELD = re.compile(r"\{([^{}]*)\}")

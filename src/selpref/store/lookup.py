@@ -10,13 +10,18 @@ from typing import NamedTuple
 import polars as pl
 
 from selpref.language import word_lists
+from selpref.language.inflection import bases
+from selpref.language.names import PERSON, Names
+from selpref.language.spelling import EMPTY_CELLS, spelling
 from selpref.store.folder import Store
 
-EMPTY_CELLS = ("", "NA", "#N/A")  # as R and spreadsheets write them; "null" and "nan" are nouns
 _FAMILIAR = 10_000  # nouns
 _COMPOUND = 20  # occurrences that make "teapot" the reading of "tea pot"
 _SEARCHES = 100  # look-ups after which a dictionary pays
-_EDGES = " .,;:!?\"'“”‘()[]*"
+_MANY = 20_000  # cells, from which it pays to pick out those that need no reading
+_EDGES = " .,;:!?…\"'()[]*"
+
+Reading = tuple[str | None, str | None]  # a word and a note
 
 
 class Entry(NamedTuple):
@@ -39,6 +44,14 @@ class _Index:
         forms, *rest = (column.to_list() for column in self._table)
         extra = dict.fromkeys(self._extra.to_list(), (None, None, _COMPOUND))
         return extra | dict(zip(forms, zip(*rest, strict=True), strict=True))
+
+    @cached_property
+    def lemmas(self) -> pl.Series:
+        """The spellings that are read as themselves, and so need no reading."""
+        forms, own = self._table["form"], self._table["lemma"].is_null()
+        extra = self._extra.filter(~self._extra.is_in(forms.implode()))
+        known = pl.concat([forms.filter(own), extra.alias("form")])
+        return known.filter(known.str.contains("^[a-z]+(_[a-z]+)*$"))
 
     def get(self, form: str) -> Entry | None:
         self._searches += 1
@@ -72,6 +85,9 @@ class Vocabulary:
         self._indexes: dict[str, _Index] = {}
         self._lists = word_lists(store.language).get("lookup", {})
         self._particles = word_lists(store.language).get("arguments", {}).get("particles", ())
+        self._names = None  # only the shipped model knows any
+        if store.has("names"):
+            self._names = store.keep("names", lambda: Names(store.scan, store.language))
 
     @staticmethod
     def of(store: Store) -> "Vocabulary":
@@ -82,18 +98,44 @@ class Vocabulary:
         """Read predicates. With `inflected`, "found" is the past of "find", as in a sentence."""
         if role == "amod":
             return self.nouns(typed)
-        return _read(typed, lambda text: self._verb(text, inflected))
+        return _read(typed, lambda cell: self._verb(_typed(cell), inflected))
 
-    def nouns(self, typed: pl.Series, role: str = "") -> pl.DataFrame:
-        """Read fillers: nouns and noun phrases or, for the role `amod`, adjectives."""
-        return _read(typed, lambda text: self._noun(text, "ADJ" if role == "amod" else "NOUN"))
+    def nouns(self, typed: pl.Series, role: str = "", *, names: bool = True) -> pl.DataFrame:
+        """Read fillers: nouns and noun phrases or, for the role `amod`, adjectives.
+
+        A person's name is read as "person". Without `names`, "Mary" is the word "mary".
+        """
+        pos = "ADJ" if role == "amod" else "NOUN"
+
+        def read(cell: str) -> Reading:
+            if names and pos == "NOUN" and self._is_person(cell):
+                return PERSON, f"read the name '{cell.strip()}' as '{PERSON}'"
+            return self._noun(_typed(cell), pos)
+
+        if len(typed) < _MANY:
+            return _read(typed, read)
+        cells = typed.cast(pl.String)
+        places = (~cells.is_in(self._index(pos).lemmas.implode())).arg_true()
+        words, notes = _read(cells[places], read)
+        notes = cells.clear(len(cells)).scatter(places, notes)
+        return pl.DataFrame({"word": cells.clone().scatter(places, words), "note": notes})
+
+    def are_people(self, typed: pl.Series) -> pl.Series:
+        """Which cells `nouns` reads as people's names."""
+        cells = typed.cast(pl.String)
+        people = list(filter(self._is_person, cells.drop_nulls().unique()))
+        return cells.is_in(people).fill_null(False)
 
     def familiar_nouns(self) -> pl.Series:
         """The commonest nouns that are no names, numbers or fragments, commonest first."""
         return self._store.keep("familiar nouns", lambda: _familiar(self._store))
 
-    def _verb(self, text: str, inflected: bool) -> tuple[str, str | None]:
-        words = text.split()
+    def _is_person(self, cell: str) -> bool:
+        return self._names is not None and self._names.is_person(cell)
+
+    def _verb(self, text: str, inflected: bool) -> Reading:
+        if not (words := text.split()):
+            return None, None
         while len(words) > 1 and words[0] in self._lists.get("before_verb", ()):
             if self._find("_".join(words), "VERB"):
                 break
@@ -108,7 +150,9 @@ class Vocabulary:
             return lemma, f"read '{text}' as a base form, not as a form of '{entry.likeliest}'"
         return lemma, _difference(text, lemma)
 
-    def _noun(self, text: str, pos: str) -> tuple[str, str | None]:
+    def _noun(self, text: str, pos: str) -> Reading:
+        if not text:
+            return None, None
         for form, least in self._noun_forms(text):
             if (entry := self._find(form, pos)) and entry.occurrences >= least:
                 return entry.lemma, _difference(text, entry.lemma)
@@ -131,38 +175,35 @@ class Vocabulary:
         if core[-1] not in self._particles:  # a grown-up is no "up"
             yield core[-1].strip(_EDGES), 0
 
-    def _find(self, form: str, pos: str) -> Entry | None:
+    def _index(self, pos: str) -> _Index:
         if pos not in self._indexes:
             self._indexes[pos] = _Index(self._store, pos, self._extra.get(pos))
-        index = self._indexes[pos]
-        return index.get(form) or next(filter(None, map(index.get, self._stems(form, pos))), None)
+        return self._indexes[pos]
 
-    def _stems(self, form: str, pos: str) -> Iterator[str]:
-        for ending, replacement in self._lists.get(f"{pos.lower()}_endings", ()):
-            if form.endswith(ending) and len((stem := form[: -len(ending)]) + replacement) > 2:
-                yield stem + replacement
-                if not replacement and stem[-1] == stem[-2]:
-                    yield stem[:-1]
+    def _find(self, form: str, pos: str) -> Entry | None:
+        """A form's entry; or else that of its usual letters (not full-width), or of its base."""
+        index = self._index(pos)
+        if entry := index.get(form):
+            return entry
+        usual = unicodedata.normalize("NFKC", form)
+        stems = [stem for stem in bases(usual, pos, self._store.language) if len(stem) > 2]
+        return next(filter(None, map(index.get, [usual] * (usual != form) + stems)), None)
 
 
-def _read(typed: pl.Series, read: Callable[[str], tuple[str, str | None]]) -> pl.DataFrame:
-    distinct = typed.cast(pl.String).drop_nulls().unique()
-    found = [read(text) if (text := _tidy(cell)) else (None, None) for cell in distinct.to_list()]
-    table = pl.DataFrame(
-        {"word": [word for word, _ in found], "note": [note for _, note in found]},
-        schema={"word": pl.String, "note": pl.String},
-    )
-    places = typed.cast(pl.String).cast(pl.Enum(distinct)).to_physical()
+def _read(cells: pl.Series, read: Callable[[str], Reading]) -> pl.DataFrame:
+    cells = cells.cast(pl.String)
+    distinct = cells.drop_nulls().unique()
+    schema = {"word": pl.String, "note": pl.String}
+    table = pl.DataFrame(list(map(read, distinct.to_list())), schema, orient="row")
+    places = cells.cast(pl.Enum(distinct)).to_physical()
     return pl.DataFrame([column.gather(places) for column in table])
 
 
-def _tidy(cell: str) -> str:
+def _typed(cell: str) -> str:
+    """A cell's words between single spaces, with no capitals or outer punctuation."""
     if cell.strip() in EMPTY_CELLS:
         return ""
-    if cell.isascii() and cell.isalpha():
-        return cell.lower()
-    text = unicodedata.normalize("NFKC", cell).lower().replace("’", "'").replace("_", " ")
-    return " ".join(re.sub("[\u200b\ufeff\xad]", "", text).split()).strip(_EDGES)
+    return spelling(cell.replace("_", " ")).replace("_", " ").strip(_EDGES)
 
 
 def _difference(text: str, lemma: str) -> str | None:

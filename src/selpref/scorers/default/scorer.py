@@ -10,7 +10,6 @@ from selpref.scorers.base import Scorer
 from selpref.scorers.default.events import Events, Floats
 from selpref.scorers.default.nearest_seen import seen_fillers
 from selpref.scorers.default.slots import Logits, Slots
-from selpref.scorers.default.vocabulary import ScorerVocabulary
 from selpref.scorers.queries import GIVEN, join_notes, read_queries
 from selpref.store import Store
 from selpref.store.lookup import Vocabulary
@@ -37,7 +36,8 @@ class Default(Scorer):
 
     @cached_property
     def vocabulary(self) -> Vocabulary:
-        return ScorerVocabulary(self.slots)
+        nouns = pl.concat([self.slots.nouns["noun"], self.slots.stand_ins["word"]])
+        return Vocabulary(self.store, extra_nouns=nouns, extra_verbs=self.slots.verbs["verb"])
 
     def candidates(self, verb: str, role: str) -> pl.Series:
         if role == "amod":
