@@ -15,7 +15,7 @@ PEOPLE = [
     "King Lear",
 ]
 OTHERS = ["bill", "The Bill", "MARY", "Hunter", "Baker", "She", "King", "Doctor", "Goat", "", None]
-PHRASES = ["Olive Oil", "Young Man", "Frog Legs"]
+PHRASES = ["Olive Oil", "Young Man", "Frog Legs", "Mother Of Pearl"]
 
 
 def test_a_capital_and_no_determiner_make_a_name(english):

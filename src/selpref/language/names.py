@@ -64,4 +64,4 @@ class Names:
     def _compounds(self) -> set[str]:
         """Common nouns of several words, which are no names even with capitals: Olive Oil."""
         lemmas = self._scan("wordnet_senses").filter(capitalised=False).collect()["lemma"]
-        return set(lemmas.filter(lemmas.str.contains("_", literal=True)).to_list())
+        return set(lemmas.filter(lemmas.str.contains("[-_]")).str.replace_all("-", "_"))
