@@ -31,5 +31,5 @@ def test_a_file_behind_a_pattern_or_list_is_not_replaced(
     contents = {"in.txt": CONLLU, "files": "in.txt\n"}
     for name, text in contents.items():
         (tmp_path / name).write_text(text, "utf-8")
-    assert "is an input of this command" in run(command, source, "-o", output).err
+    assert "--overwrite" in run(command, source, "-o", output).err
     assert (tmp_path / output).read_text("utf-8") == contents[output]

@@ -11,7 +11,7 @@ def test_columns_are_found_in_any_case_and_by_alias():
     assert find_column(table, "verb") == " VERB "
     assert find_column(table, "rating", aliases=["score"]) == "Score"
     assert find_column(table, "noun", required=False) is None
-    with pytest.raises(InputError, match=r"'VERB', 'Score'.*--noun-column"):
+    with pytest.raises(InputError, match=r"'VERB', 'Score'.*`noun`"):
         find_column(table, "noun")
 
 
@@ -83,3 +83,8 @@ def test_pandas_keeps_its_index_and_types():
 def test_a_path_is_no_table():
     with pytest.raises(InputError, match="read_table"):
         to_polars("items.csv")
+
+
+@pytest.mark.parametrize("heading", ["given.agent", "Given-Agent", " given  agent.", "given_agent"])
+def test_dots_hyphens_and_spaces_are_alike(heading):
+    assert find_column(pl.DataFrame({heading: ["cow"]}), "given_agent") == heading

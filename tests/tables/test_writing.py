@@ -27,7 +27,7 @@ def test_a_table_returns_in_its_dialect():
     assert written(result, like=sheet).decode() == expected
 
 
-@pytest.mark.parametrize("format", ["csv", "tsv", "xlsx"])
+@pytest.mark.parametrize("format", ["csv", "tsv", "xlsx", "jsonl"])
 @pytest.mark.parametrize("seed", range(8))
 def test_any_cells_survive_a_round_trip(format, seed):
     rng = random.Random(seed)
@@ -41,7 +41,7 @@ def test_any_cells_survive_a_round_trip(format, seed):
 def test_a_workbook_keeps_numbers_and_text_apart():
     table = pl.DataFrame({"verb": ["=1+1", "007", "{=A1}"], "n": [1.5, 7.0, None]})
     sheet = reread(written(table, format="xlsx"))
-    assert sheet.cells == {"verb": ["=1+1", "007", "{=A1}"], "n": [1.5, 7, ""]}
+    assert sheet.cells == {"verb": ["=1+1", "007", "{=A1}"], "n": [1.5, 7, None]}
     assert reread(written(sheet.table, format="xlsx", like=sheet)).cells == sheet.cells
     assert reread(written(sheet.table[1], format="xlsx", like=sheet)).cells["n"] == [7]
 
@@ -71,14 +71,19 @@ def test_a_failed_write_leaves_the_old_file(tmp_path, monkeypatch):
     assert [file.read_text("utf-8") for file in tmp_path.iterdir()] == ["old"]
 
 
-def test_output_replaces_an_input_only_if_asked(tmp_path):
-    (path := tmp_path / "in.csv").write_text("old", "utf-8")
-    for source in (path, tmp_path, tmp_path / ".." / tmp_path.name / "in.csv"):
-        with pytest.raises(InputError, match="--overwrite"):
-            show(pl.DataFrame({"a": [1]}), None, path, inputs=[source])
-    assert path.read_text("utf-8") == "old"
-    show(pl.DataFrame({"a": [1]}), None, path, inputs=[path], overwrite=True)
-    assert path.read_text("utf-8") == "a\n1\n"
+def test_json_lines_return_with_their_types(tmp_path):
+    sheet = reread(b'{"id": 7, "verb": "eat", "tags": ["a"]}\n{"id": "7b", "ok": true}\n')
+    result = sheet.table.with_columns(fit=pl.Series([0.5, float("nan")]))
+    write_table(result, path := tmp_path / "out.jsonl", like=sheet)
+    assert [json.loads(line) for line in path.read_text("utf-8").splitlines()] == [
+        {"id": 7, "verb": "eat", "tags": ["a"], "ok": None, "fit": 0.5},
+        {"id": "7b", "verb": None, "tags": None, "ok": True, "fit": None},
+    ]
+    book = reread(written(sheet.table.with_columns(x=float("inf")), format="xlsx", like=sheet))
+    assert book.table.rows() == [
+        ("7", "eat", '["a"]', None, "inf"),
+        ("7b", None, None, "TRUE", "inf"),
+    ]
 
 
 def test_a_pipe_gets_plain_csv(capsys):

@@ -27,7 +27,9 @@ def _running(metavar: str, help: str) -> Any:
 Output = Annotated[
     Path, typer.Option("--output", "-o", metavar="MODEL", help="The model folder to write.")
 ]
-Replace = Annotated[bool, typer.Option("--replace", help="Replace a model at the output.")]
+Replace = Annotated[
+    bool, typer.Option("--overwrite", "--replace", help="Replace a model at the output.")
+]
 
 
 def build(

@@ -20,6 +20,7 @@ class OutputFormat(StrEnum):
     tsv = "tsv"
     xlsx = "xlsx"
     json = "json"
+    jsonl = "jsonl"
     latex = "latex"
 
 

@@ -14,6 +14,7 @@ import polars as pl
 from selpref.errors import InputError
 from selpref.tables import Dialect, Sheet, format_of, write_file, write_table
 from selpref.tables.display import flatten, rounded_rows
+from selpref.tables.writing import is_stream
 
 _TERMINAL_ROWS = 200
 _GAP = 2  # between columns
@@ -27,11 +28,11 @@ def check_output(format: str | None, output: Path | None, overwrite: bool) -> No
             raise InputError("a workbook cannot be shown on a terminal; name a file with -o")
         return
     path = output.expanduser()
-    if os.path.isdir(path):  # noqa: PTH112 (Path's own raises for a name that is too long)
+    if path.is_dir():
         raise InputError(f"{output} is a folder; name a file to write")
     if not path.absolute().parent.is_dir():
         raise InputError(f"cannot write {output}: there is no folder {output.parent}")
-    if not overwrite and os.path.isfile(path):  # noqa: PTH113
+    if not overwrite and path.exists() and not is_stream(path):
         raise InputError(f"{output} exists; name another file, or replace it with --overwrite")
     if format is None:
         format_of(output)

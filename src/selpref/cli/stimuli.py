@@ -16,7 +16,8 @@ from selpref.scorers import Scorer
 from selpref.stimuli import Check, Design
 from selpref.stimuli.measures import WORD_HEADINGS, Measures, read_norms, word_column
 from selpref.stimuli.results import BALANCED
-from selpref.tables.sheet import count_expected
+from selpref.tables.header import count_expected
+from selpref.tables.writing import SUFFIXES, is_stream
 
 _PANEL = "Matching"
 Words = Annotated[
@@ -42,8 +43,6 @@ Output = Annotated[
     ),
 ]
 
-_FILES = (".csv", ".tsv", ".tab", ".txt", ".xlsx", ".xls", ".json", ".tex")
-
 
 def settings(typed: Sequence[str], option: str) -> dict[str, str | None]:
     """The values of a repeated option `NAME[=SETTING]`."""
@@ -62,7 +61,7 @@ def read_list(
 ) -> pl.DataFrame:
     """A table, or a bare list of words, which gets the heading `name`."""
     table = open_table(file, params, headings).table
-    if table.width > 1 or count_expected(table.columns, headings) or params.get("header"):
+    if table.width > 1 or count_expected([table.columns], headings) or params.get("header"):
         return table
     return pl.DataFrame({name: [*table.columns, *table.to_series()]})
 
@@ -89,7 +88,9 @@ def matching(
 
 
 def _is_folder(output: Path) -> bool:
-    return str(output) != "-" and (output.is_dir() or output.suffix.lower() not in _FILES)
+    if str(output) == "-" or is_stream(output):
+        return False
+    return output.is_dir() or output.suffix.lower() not in {*SUFFIXES, ".xls", ".ods"} - {""}
 
 
 def check_destination(format: str | None, output: Path | None, overwrite: bool) -> None:

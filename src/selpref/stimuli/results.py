@@ -9,7 +9,7 @@ from pathlib import Path
 
 import polars as pl
 
-from selpref.errors import InputError
+from selpref.errors import InputError, option
 from selpref.tables import write_table
 
 BALANCED = 0.1  # the standardised difference below which conditions count as matched
@@ -36,9 +36,13 @@ class _Result:
         path, tables = Path(folder).expanduser(), self.tables()
         if path.is_file():
             raise InputError(f"{folder} is a file; name a folder")
-        earlier = sorted(file for file in path.glob("*.csv") if self._owns(file.stem.lower()))
+        earlier = sorted(
+            file for file in path.glob("*.[cC][sS][vV]") if self._owns(file.stem.lower())
+        )
         if earlier and not overwrite:
-            raise InputError(f"{earlier[0]} exists; name another folder, or give --overwrite")
+            raise InputError(
+                f"{earlier[0]} exists; name another folder, or give {option('overwrite')}"
+            )
         path.mkdir(parents=True, exist_ok=True)
         for name, table in tables.items():
             write_table(table, path / f"{name}.csv")

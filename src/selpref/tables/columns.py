@@ -4,6 +4,7 @@ A heading may look like a Polars selector (`*`, `^a$`), so columns are handled a
 renamed before any work on them: a Series's own methods select it by name too.
 """
 
+import re
 import unicodedata
 from collections.abc import Sequence
 from typing import Literal, overload
@@ -22,8 +23,9 @@ class MissingColumnError(InputError):
 
 
 def fold(heading: str) -> str:
-    """A heading without its case and spacing: " Given Agent" → "given_agent"."""
-    return "_".join(unicodedata.normalize("NFC", heading).casefold().split())
+    """A heading without its case, spacing, dots and hyphens: " Given.Agent" → "given_agent"."""
+    plain = unicodedata.normalize("NFC", heading).casefold().strip().rstrip(".")
+    return re.sub(r"[\s._-]+", "_", plain)
 
 
 @overload
@@ -52,7 +54,7 @@ def find_column(
     required: bool = True,
     option: str | None = None,
 ) -> str | None:
-    """The table's own name for a column, in any case and padding; failing that, for an alias.
+    """The table's own name for a column, however `fold` may spell it; failing that, for an alias.
 
     `option` is the Python keyword that names the column; `verb` and the like are known.
     """
@@ -71,7 +73,8 @@ def find_column(
         remedy += f", give every row one role with {errors.option('role')},"
     raise MissingColumnError(
         f"there is no column {name!r}; the columns are {column_list(table)}. {remedy} "
-        f"or, if the file has no header, give its columns' names with {errors.option('header')}"
+        f"or, if these are not the headings, give their row with {errors.option('header_row')} "
+        f"or their names with {errors.option('header')}"
     )
 
 

@@ -1,168 +1,124 @@
-"""Read CSV and TSV files."""
+"""Read CSV and TSV text."""
 
-import codecs
 import csv
 import io
 import re
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
 from dataclasses import replace
 from itertools import islice
+from statistics import multimode
 
 import polars as pl
 
-from selpref.errors import InputError
-from selpref.tables.sheet import SAMPLE, Dialect, Sheet, assemble, count_expected, find_header
+from selpref.errors import InputError, option
+from selpref.tables.header import SAMPLE, Top, count_expected, find_header, top_rows
+from selpref.tables.sheet import Dialect, Sheet, assemble
 
-_DELIMITERS = "\t;,|"
-_SAMPLE_CHARACTERS = 1 << 20
-
-Body = tuple[list[pl.Series], pl.Series]  # the columns, and each row's line
+_DELIMITERS = "\t;,|"  # of two that serve equally well, the first is the less likely in a cell
 
 
 def read_delimited(
-    content: bytes,
+    text: str,
     name: str,
     expect: Sequence[str],
-    encoding: str,
     delimiter: str | None,
     header: Sequence[str] | None,
     header_row: int | None,
 ) -> Sheet:
-    """The table in a text file. See `read_table`."""
-    decoded = _decode(content, name, encoding)
-    text = decoded.lstrip("\ufeff")
-    if header_row:
-        text = "\n" * (header_row - 1) + text.split("\n", header_row - 1)[-1]
-    top = text[:_SAMPLE_CHARACTERS]
-    candidates = _DELIMITERS if delimiter is None else _read_delimiter(delimiter)
-    layouts = {mark: _layout(top, mark, expect, header) for mark in candidates}
-    delimiter = max(layouts, key=lambda mark: layouts[mark][0])
-    _, names, skip = layouts[delimiter]
-    if not names:
+    """The table in a text. See `read_table`."""
+    csv.field_size_limit(2**31 - 1)
+    stream, start = io.StringIO(text, newline=""), (header_row or 1) - 1
+    lines = list(islice(stream, start, start + 10 * SAMPLE))
+    marks = _DELIMITERS + " " * bool(re.match(r'("[^"]*" )+"[^"]*"\r?\n', text))  # R's default
+    tops = {mark: top_rows(_numbered(lines, mark, start)) for mark in _typed(delimiter) or marks}
+    delimiter = max(tops, key=lambda mark: _merit(tops[mark], expect))
+    top, skip, choices = tops[delimiter], 0, None
+    if not top and header_row is None:
         raise InputError(f"{name} has no table in it")
-    head = "".join(islice(io.StringIO(top, newline=""), skip))
-    body = text[len(head) :]
-    columns, lines = _plain_body(body, delimiter, len(names)) or _any_body(
-        body, delimiter, len(names), name, skip
-    )
-    sheet = assemble(name, names, columns, lines + skip)
-    dialect = Dialect(
-        delimiter,
-        _has_decimal_commas(sheet.table, delimiter),
-        # We write UTF-8, which Excel knows only by its mark.
-        bom=len(text) < len(decoded) or codecs.lookup(encoding).name != "utf-8",
-        newline="\r\n" if top.partition("\n")[0].endswith("\r") else "\n",
-    )
-    choices = f"read the headings in line {skip}" if skip > 1 else None
+    if _lacks_first_heading(top) and (delimiter == "\t" or lines[0].startswith('"')):
+        top = {**top, min(top): ["", *top[min(top)]]}
+    if header is None or header_row:
+        line = find_header(top, expect, header_row, f"{name}, line")
+        header = header or top[line]
+        skip = line + sum(cell.count("\n") for cell in top[line])
+        choices = f"read the headings in line {line}" if line > min(top) else None
+    sheet = assemble(name, header, *_body(stream, skip, delimiter, len(header), name))
+    newline = "\r\n" if lines[0].endswith("\r\n") else "\n"
+    dialect = Dialect(delimiter, _has_decimal_commas(sheet.table, delimiter), newline=newline)
     return replace(sheet, dialect=dialect, choices=choices)
 
 
-def _decode(content: bytes, name: str, encoding: str) -> str:
-    remedy = (
-        "save it as CSV UTF-8 or xlsx, or name its encoding with --encoding "
-        "(cp1252 for Excel's plain CSV, utf-16 for its Unicode text)"
-    )
-    try:
-        text = content.decode(encoding)
-    except LookupError as error:
-        raise InputError(f"unknown encoding {encoding!r}; try utf-8, cp1252 or utf-16") from error
-    except UnicodeDecodeError as error:
-        line = content.count(b"\n", 0, error.start) + 1
-        raise InputError(f"{name}, line {line}: this is not {encoding} text; {remedy}") from error
-    if "\0" in text:
-        raise InputError(f"{name} is not {encoding} text; {remedy}")
-    return text
-
-
-def _read_delimiter(typed: str) -> str:
+def _typed(typed: str | None) -> str | None:
+    """The delimiter that a user means."""
+    if typed is None:
+        return None
     delimiter = {"tab": "\t", r"\t": "\t", "space": " "}.get(typed.lower(), typed)
     if len(delimiter.encode()) != 1 or delimiter in '"\r\n':
         raise InputError(f"{typed!r} cannot be a delimiter; give one character, such as ; or tab")
     return delimiter
 
 
-def _layout(
-    top: str, delimiter: str, expect: Sequence[str], header: Sequence[str] | None
-) -> tuple[tuple[float, ...], Sequence[str], int]:
-    """Under one delimiter: how much it looks like a table, its header, and lines above its body."""
-    reader = csv.reader(io.StringIO(top, newline=""), delimiter=delimiter)
-    rows, ends = [], []
-    with suppress(csv.Error):  # the body's reader reports it, with its line
-        for row in islice(filter(None, reader), SAMPLE):
-            rows.append(row)
-            ends.append(reader.line_num)
-    if not any(cell.strip() for row in rows for cell in row):
-        return (), [], 0
-    place = find_header(rows, expect) if header is None else -1
-    names = rows[place] if header is None else header
-    body = rows[place + 1 :] or [list(names)]
-    even = sum(len(row) == len(names) for row in body) / len(body)
-    merit = (count_expected(names, expect), len(names) > 1, even, len(names))
-    return merit, names, ends[place] if header is None else 0
+def _numbered(lines: list[str], delimiter: str, start: int) -> Iterator[tuple[int, list[str]]]:
+    """Each row with its first line, whatever its quotes."""
+    reader, line = csv.reader(lines, delimiter=delimiter), 0
+    for row in reader:
+        yield start + line + 1, row
+        line = reader.line_num
 
 
-def _plain_body(text: str, delimiter: str, width: int) -> Body | None:
-    """The fast way, where each row is well quoted and no wider than the header."""
-    lines = pl.Series("row", [text.removesuffix("\n")]).str.split("\n").explode()
-    rows = lines.to_frame().with_columns(line=pl.int_range(1, pl.len() + 1))
-    if '"' in text and (odd := lines.str.count_matches('"', literal=True) % 2).sum():
-        starts = odd.cum_sum().shift(fill_value=0) % 2 == 0  # the others go on inside a cell
-        rows = rows.group_by(pl.when(starts).then("line").forward_fill(), maintain_order=True).agg(
-            pl.col("row").str.join("\n")
-        )
-    mark = rf"\x{ord(delimiter):02x}"
-    cell = rf'(?:"(?:[^"]|"")*"|[^"\r\n{mark}]*)'
-    if not text or not rows["row"].str.contains(rf"^{cell}(?:{mark}{cell})*\r?$").all():
-        return None
-    header = delimiter.join(f'"{place}"' for place in range(width))
-    try:
-        table = pl.read_csv(f"{header}\n{text}".encode(), separator=delimiter, infer_schema=False)
-    except pl.exceptions.PolarsError:
-        return None
-    if table.height != rows.height:
-        return None
-    return table.get_columns(), rows["line"]
+def _merit(top: Top, expect: Sequence[str]) -> tuple[int, int]:
+    """How well a delimiter serves: the expected names that it finds, then rows of one width.
+
+    `csv.Sniffer` gives up on a title or a ragged row.
+    """
+    rows = list(top.values())
+    widths = [len(row) for row in rows]
+    usual = max(multimode(widths), default=1)
+    # In one column of sentences, a space follows each comma, and some rows have none.
+    prose = 1 in widths and all(cell.startswith(" ") for row in rows for cell in row[1:])
+    return count_expected(rows, expect), 0 if usual == 1 or prose else widths.count(usual)
 
 
-def _any_body(text: str, delimiter: str, width: int, name: str, skip: int) -> Body:
-    """The general way: bare quotes, rows with extra cells, and all errors."""
-    rows, lines = [], []
-    for line, row in _records(text, delimiter, name, skip):
-        if len(row) > width and "".join(row[width:]).strip():
-            raise InputError(
-                f"{name}, line {line + skip}: the row has {len(row)} cells, but there are {width} "
-                f"column names; put quotes around a cell that contains {delimiter!r}, name every "
-                "column, or give the right --delimiter"
-            )
-        rows.append(row[:width] + [""] * (width - len(row)))
-        lines.append(line)
-    columns = [pl.Series([row[i] for row in rows], dtype=pl.String) for i in range(width)]
-    return columns, pl.Series(lines, dtype=pl.Int64)
+def _lacks_first_heading(top: Top) -> bool:
+    """Whether the rows are numbered in a column that the header leaves out, as R writes them."""
+    first, *rows = top.values() or [[]]
+    numbers = {row[0] for row in rows if len(row) == len(first) + 1 and row[0].isdecimal()}
+    return len(numbers) == len(rows) and any(row[-1] for row in rows)
 
 
-def _records(text: str, delimiter: str, name: str, skip: int) -> Iterator[tuple[int, list[str]]]:
-    """Each row with its first line."""
-    source = io.StringIO(text, newline="").readlines()
-    line = 0
-    while line < len(source):
-        start = line
-        rest = (source[i] for i in range(start, len(source)))
-        reader = csv.reader(rest, delimiter=delimiter, strict=True)
+def _body(
+    stream: io.StringIO, skip: int, delimiter: str, width: int, name: str
+) -> tuple[list[pl.Series], pl.Series]:
+    """The columns below the first `skip` lines, and each row's line."""
+    # In TSV that no spreadsheet wrote, a quote is a character like any other.
+    for quote in ('"', None):
+        stream.seek(0)
+        lines = islice(stream, skip, None)
+        reader = csv.reader(lines, delimiter=delimiter, quotechar=quote, strict=True)
+        records: list[str] = []
         try:
-            for row in reader:
-                yield line + 1, row
-                line = start + reader.line_num
+            records.extend(map("\0".join, reader))  # a string a row is far cheaper than a list
+            break
         except csv.Error as error:
             if delimiter != "\t":
+                line = skip + 1 + len(records) + "".join(records).count("\n")
                 raise InputError(
-                    f"{name}, line {line + 1 + skip}: a cell opens with a quote and does not end "
-                    f"with one, or is too long ({error}); put the whole cell in quotes and double "
-                    "the quotes inside it"
+                    f"{name}, line {line}: a cell opens with a quote and does not end with one; "
+                    "put the whole cell in quotes and double the quotes inside it"
                 ) from error
-            # In TSV that no spreadsheet wrote, a quote is a character like any other.
-            yield line + 1, source[line].rstrip("\r\n").split(delimiter)
-            line += 1
+    rows = pl.Series(records, dtype=pl.String)
+    numbers = pl.int_range(skip + 1, skip + 1 + len(rows), eager=True)
+    if reader.line_num > len(rows):
+        numbers += rows.str.count_matches("\r\n?|\n").cum_sum().shift(fill_value=0)
+    *columns, rest = rows.str.splitn("\0", width + 1).struct.unnest()
+    for row in rest.str.contains(r"[^\s\x00]").arg_true().head(1):
+        cells = records[row].count("\0") + 1
+        raise InputError(
+            f"{name}, line {numbers[row]}: the row has {cells} cells, but there are {width} column "
+            f"names; put quotes around a cell that contains {delimiter!r}, name every column, or "
+            f"give the right {option('delimiter')} or {option('header_row')}"
+        )
+    return columns, numbers
 
 
 def _has_decimal_commas(table: pl.DataFrame, delimiter: str) -> bool:

@@ -1,13 +1,16 @@
-"""Open a user's table, be it delimited text or a workbook."""
+"""Open a user's table, be it delimited text, JSON Lines or a workbook."""
 
+import codecs
 import os
 import sys
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import IO
 
-from selpref.errors import InputError
+from selpref.errors import InputError, option
 from selpref.tables.delimited import read_delimited
+from selpref.tables.json_lines import is_json_lines, read_json_lines
 from selpref.tables.sheet import Sheet
 from selpref.tables.workbooks import read_workbook
 
@@ -25,12 +28,14 @@ def read_table(
     header: Sequence[str] | None = None,
     header_row: int | None = None,
 ) -> Sheet:
-    """Read a CSV, TSV or xlsx table from a path, a binary stream or "-", every cell as text.
+    """Read CSV, TSV, JSON Lines or a workbook from a path, a binary stream or "-", all as text.
 
     `expect` has column names that mark the header where it stands under a title, and the right
     sheet of a workbook. `header` names the columns of a file that has no header. `header_row`
     is the file's own number, from 1, for the line or row that has the headings.
     """
+    if header_row is not None and header_row < 1:
+        raise InputError(f"{option('header_row')} is {header_row}, but rows are counted from 1")
     if source == "-":
         name, content = name or "standard input", sys.stdin.buffer.read()
     elif isinstance(source, str | os.PathLike):
@@ -43,4 +48,28 @@ def read_table(
         name, content = name or "the table", source.read()
     if content.startswith(_WORKBOOK):
         return read_workbook(content, name, expect, sheet, header, header_row)
-    return read_delimited(content, name, expect, encoding, delimiter, header, header_row)
+    decoded = _decode(content, name, encoding)
+    text = decoded.lstrip("\ufeff")
+    if is_json_lines(text):
+        return read_json_lines(text, name)
+    read = read_delimited(text, name, expect, delimiter, header, header_row)
+    # We write UTF-8, which Excel knows only by its mark.
+    bom = len(text) < len(decoded) or codecs.lookup(encoding).name != "utf-8"
+    return replace(read, dialect=replace(read.dialect, bom=bom))
+
+
+def _decode(content: bytes, name: str, encoding: str) -> str:
+    remedy = (
+        f"save it as CSV UTF-8 or xlsx, or name its encoding with {option('encoding')} "
+        "(cp1252 for Excel's plain CSV, utf-16 for its Unicode text)"
+    )
+    try:
+        text = content.decode(encoding)
+    except LookupError as error:
+        raise InputError(f"unknown encoding {encoding!r}; try utf-8, cp1252 or utf-16") from error
+    except UnicodeDecodeError as error:
+        line = content.count(b"\n", 0, error.start) + 1
+        raise InputError(f"{name}, line {line}: this is not {encoding} text; {remedy}") from error
+    if "\0" in text:
+        raise InputError(f"{name} is not {encoding} text; {remedy}")
+    return text

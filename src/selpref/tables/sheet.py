@@ -1,17 +1,12 @@
-"""A table as it was read from a file, and how its header and body are told from the rest."""
+"""A table as it was read from a file."""
 
-from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import polars as pl
 
 from selpref.errors import InputError, RowError
-from selpref.tables.columns import fold
-
-SAMPLE = 100  # the header is among this many rows
-_TITLE_ROWS = 3  # above a single column, where a title looks like any other row
 
 
 @dataclass(frozen=True)
@@ -33,8 +28,8 @@ class Sheet:
     lines: pl.Series  # each row's line in the file, from 1
     headings: Mapping[str, str]  # by column name; a repeated heading is padded in its name
     dialect: Dialect = Dialect()
-    cells: Mapping[str, list[object]] = field(default_factory=dict)  # a workbook's, with types
-    unit: str = "line"  # what `lines` counts: a table from memory has rows
+    cells: Mapping[str, list[object]] = field(default_factory=dict)  # with any types of the file's
+    unit: str = "line"  # what `lines` counts: a workbook or a table from memory has rows
     choices: str | None = None  # which sheet and header row were read, if there was a choice
 
     @contextmanager
@@ -47,29 +42,6 @@ class Sheet:
             raise InputError(f"{self.name}, {self.unit} {line}: {error.reason}") from error
         except InputError as error:
             raise InputError(f"{self.name}: {error}") from error
-
-
-def count_expected(row: Sequence[str], expect: Sequence[str]) -> int:
-    """How many of the expected column names a row holds."""
-    return len({fold(cell) for cell in row} & {fold(name) for name in expect})
-
-
-def find_header(rows: Sequence[Sequence[str]], expect: Sequence[str]) -> int:
-    """The header's place among a file's first rows, of which some must be filled.
-
-    It is the row that names most of the expected columns, or else the first that is more than
-    half as full as the usual row. What stands above it is a title.
-    """
-    filled = [sum(bool(cell.strip()) for cell in row) for row in rows]
-    named = [count_expected(row, expect) for row in rows]
-    best = named.index(max(named))
-    # One name alone may be a noun in the body, as in "pass,patient,sentence".
-    widest_above = max(filled[:best], default=0)
-    alone = widest_above == filled[best] == 1 and best <= _TITLE_ROWS
-    if named[best] > 1 or (named[best] and (widest_above < filled[best] or alone)):
-        return best
-    usual = max(Counter(filter(None, filled)).items(), key=lambda pair: pair[::-1])[0]
-    return next(place for place, count in enumerate(filled) if count > usual / 2)
 
 
 def unique_names(headings: Sequence[str]) -> list[str]:
@@ -95,3 +67,29 @@ def assemble(
             used |= filled
     table = pl.DataFrame({unique: column.filter(used) for unique, column in kept.items()})
     return Sheet(name, table, lines.filter(used), headings)
+
+
+def assemble_cells(
+    name: str,
+    header: Sequence[str],
+    columns: Sequence[Sequence[object]],
+    lines: Sequence[int],
+    text: Callable[[object], str | None],
+) -> Sheet:
+    """`assemble` a file whose cells have types, and keep them beside their `text`."""
+    texts = [pl.Series(list(map(text, column)), dtype=pl.String) for column in columns]
+    sheet = assemble(name, header, texts, numbers := pl.Series(lines, dtype=pl.Int64))
+    kept = numbers.search_sorted(sheet.lines).to_list()
+    typed = dict(zip(unique_names(header), columns, strict=True))
+    return replace(sheet, cells={c: [typed[c][row] for row in kept] for c in sheet.headings})
+
+
+def typed_cells(column: pl.Series, like: Sheet | None) -> list[object]:
+    """A column's cells, with any types that they had in the file."""
+    if like is None or column.name not in like.cells or column.dtype != pl.String:
+        return column.to_list()
+    text, cells = like.table[column.name], like.cells[column.name]
+    if column.equals(text):
+        return cells
+    typed = dict(zip(text, cells, strict=True))
+    return [typed.get(cell, cell) for cell in column.to_list()]

@@ -2,16 +2,28 @@
 
 import datetime
 import io
+import math
+import re
+import zipfile
+import zlib
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import reduce
+from itertools import product
 from typing import Any
 
 import polars as pl
 
-from selpref.errors import InputError
-from selpref.tables.sheet import SAMPLE, Sheet, assemble, count_expected, find_header, unique_names
+from selpref.errors import InputError, option
+from selpref.tables.header import SAMPLE, Top, count_expected, find_header, top_rows
+from selpref.tables.sheet import Sheet, assemble_cells, typed_cells
+
+Rows = list[list[object]]
+Merge = tuple[tuple[int, int], tuple[int, int]]  # the row and column of two corners, from 0
 
 _MAX_ROWS, _MAX_COLUMNS, _MAX_CHARACTERS = 1_048_575, 16_384, 32_767  # Excel's, under a header
+_SPARSE_CELLS = 2_000_000  # a sheet that is nearly all empty may span this many
+_FILLED = re.compile(rb' r="([A-Z]+)(\d+)"[^>/]*><[^/]')  # in xlsx, a cell that holds something
 _DATE_FORMATS = {
     datetime.datetime: "yyyy-mm-dd hh:mm:ss",
     datetime.date: "yyyy-mm-dd",
@@ -32,87 +44,135 @@ def read_workbook(
     from python_calamine import CalamineError, CalamineWorkbook
 
     try:
+        _refuse_unreadable(content, name)
         workbook = CalamineWorkbook.from_filelike(io.BytesIO(content))
         title = _choose_sheet(workbook, name, expect, sheet)
-        rows = _rows(workbook, title)
-    except CalamineError as error:
+        rows, merges = _cells(workbook, title)
+    except (CalamineError, zipfile.BadZipFile, zlib.error) as error:
         raise InputError(
             f"{name} cannot be read as a workbook ({error}); save it again as xlsx or CSV, "
             "with no password"
         ) from error
-    if len(workbook.sheet_names) > 1:
+    if several := len(workbook.sheet_names) > 1:
         name = f"{name}, sheet {title!r}"
-    top = _top(rows)
-    if not top:
+    top, skip = _top(rows, header_row or 1), 0
+    if not top and header_row is None:
         raise InputError(f"{name} has no table in it")
-    skip = 0
-    if header is None:
-        skip = header_row or list(top)[find_header(list(top.values()), expect)] + 1
-        header = top[skip - 1]
+    if header is None or header_row:
+        skip = find_header(top, expect, header_row, f"{name}, row")
+        while _goes_on(rows, merges, skip - 1):
+            skip += 1
+    _fill_merged(rows, merges)
+    header = header or [_text(cell) for cell in rows[skip - 1]]
     if len(header) != len(rows[0]):
-        raise InputError(f"{name} has {len(rows[0])} columns, but --header names {len(header)}")
-    columns = [
-        pl.Series([_text(row[i]) for row in rows[skip:]], dtype=pl.String)
-        for i in range(len(header))
-    ]
-    read = assemble(name, header, columns, pl.int_range(skip + 1, len(rows) + 1, eager=True))
-    kept = [rows[line - 1] for line in read.lines]
-    cells: dict[str, list[object]] = {
-        column: [row[i] for row in kept]
-        for i, column in enumerate(unique_names(header))
-        if column in read.headings
-    }
-    chose = len(workbook.sheet_names) > 1 or skip > 1
-    choices = f"read the sheet {title!r}, with the headings in row {skip}" if chose else None
-    return replace(read, cells=cells, choices=choices)
+        raise InputError(
+            f"{name} has {len(rows[0])} columns, but {option('header')} names {len(header)}"
+        )
+    columns = list(zip(*rows[skip:], strict=True)) or [()] * len(header)
+    read = assemble_cells(name, header, columns, range(skip + 1, len(rows) + 1), _text)
+    chosen = (several and sheet is None) or skip > min(top)
+    choices = f"read the sheet {title!r}" + f", with the headings in row {skip}" * bool(skip)
+    return replace(read, unit="row", choices=choices if chosen else None)
+
+
+def _refuse_unreadable(content: bytes, name: str) -> None:
+    """Calamine takes memory for every cell up to the farthest, and sees no merged cells in ods."""
+    if not content.startswith(b"PK"):
+        return
+    archive = zipfile.ZipFile(io.BytesIO(content))
+    for part in archive.namelist():
+        if part == "content.xml" and re.search(rb'rows-spanned="(?!1")', archive.read(part)):
+            raise InputError(f"{name} has merged rows, which only xlsx can give; save it as xlsx")
+        if part.startswith("xl/worksheets/") and (cells := _FILLED.findall(archive.read(part))):
+            column = max({letters for letters, _ in cells}, key=_column_number)
+            row = int(cells[-1][1])
+            if row * _column_number(column) > max(_SPARSE_CELLS, 100 * len(cells)):
+                raise InputError(
+                    f"{name} has a stray cell far from its table, in row {row} or column "
+                    f"{column.decode()} of a sheet; delete it (Ctrl+End leads there)"
+                )
+
+
+def _column_number(letters: bytes) -> int:
+    return reduce(lambda number, letter: number * 26 + letter - ord("A") + 1, letters, 0)
 
 
 def _choose_sheet(workbook: Any, name: str, expect: Sequence[str], wanted: str | None) -> str:
-    """The sheet that was asked for, or the only filled one with most of the expected columns."""
+    """The sheet that was asked for, or the only visible one with most of the expected columns."""
+    from python_calamine import SheetVisibleEnum
+
     titles: list[str] = workbook.sheet_names
+    shown = [s.name for s in workbook.sheets_metadata if s.visible == SheetVisibleEnum.Visible]
+    shown = shown or titles
     if wanted is not None:
         found = [title for title in titles if title.strip().casefold() == wanted.strip().casefold()]
-        if not found and wanted.isdecimal() and 1 <= int(wanted) <= len(titles):
-            return titles[int(wanted) - 1]
+        if not found and wanted.isdecimal() and 1 <= int(wanted) <= len(shown):
+            return str(shown[int(wanted) - 1])
         if not found:
-            raise InputError(f"{name} has no sheet {wanted!r}; its sheets are {_list(titles)}")
+            raise InputError(f"{name} has no sheet {wanted!r}; its sheets are {_list(shown)}")
         return found[0]
-    if len(titles) == 1:
-        return titles[0]
-    merit = {}
-    for title in titles:
-        rows = _top(_rows(workbook, title, SAMPLE)).values()
-        merit[title] = max((count_expected(row, expect) for row in rows), default=-1)
-    best = [title for title in titles if merit[title] == max(merit.values())]
-    if len(best) > 1 and merit[best[0]] >= 0:
-        raise InputError(f"{name} has the sheets {_list(best)}; choose one with --sheet")
-    return best[0]
+    if len(shown) > 1:
+        tops = {title: _top(_cells(workbook, title, SAMPLE)[0]) for title in shown}
+        merit = {title: count_expected(top.values(), expect) for title, top in tops.items()}
+        shown = [title for title in shown if merit[title] == max(merit.values())]
+        if len(shown) > 1 and tops[shown[0]]:
+            raise InputError(
+                f"{name} has the sheets {_list(shown)}; choose one with {option('sheet')}"
+            )
+    return str(shown[0])
 
 
-def _rows(workbook: Any, title: str, count: int | None = None) -> list[list[object]]:
-    sheet = workbook.get_sheet_by_name(title, load_merged_cells=False)
-    rows: list[list[object]] = sheet.to_python(skip_empty_area=False, nrows=count)
-    return rows
+def _cells(workbook: Any, title: str, count: int | None = None) -> tuple[Rows, list[Merge]]:
+    from python_calamine import MergedCellsNotSupported
+
+    try:
+        sheet = workbook.get_sheet_by_name(title, load_merged_cells=True)
+        merges = sheet.merged_cell_ranges
+    except MergedCellsNotSupported:
+        sheet, merges = workbook.get_sheet_by_name(title, load_merged_cells=False), []
+    rows = sheet.to_python(skip_empty_area=False, nrows=count, empty_as_none=True)
+    return rows, [(start, (min(last, len(rows) - 1), right)) for start, (last, right) in merges]
+
+
+def _goes_on(rows: Rows, merges: Sequence[Merge], row: int) -> bool:
+    """Whether a header takes in the next row: headings merged down, beside subheadings."""
+    here = [(last, left, right) for (first, left), (last, right) in merges if first <= row <= last]
+    merged = {place for _, left, right in here for place in range(left, right + 1)}
+    return any(last > row for last, _, _ in here) and all(
+        place in merged or None in pair
+        for place, pair in enumerate(zip(rows[row], rows[row + 1], strict=True))
+    )
+
+
+def _fill_merged(rows: Rows, merges: Sequence[Merge]) -> None:
+    """Give a merged cell's value to each row and each used column that it covers.
+
+    A banner across the whole table, such as "Block 2", stays in its first cell.
+    """
+    if not merges:
+        return
+    columns = enumerate(zip(*rows, strict=True))
+    used = [place for place, cells in columns if cells.count(None) < len(cells)]
+    for (first, left), (last, right) in merges:
+        covered = [place for place in used if left <= place <= right]
+        if left in covered and (len(covered) == 1 or covered != used):
+            for row, place in product(rows[first : last + 1], covered):
+                row[place] = rows[first][left]
 
 
 def _list(titles: Sequence[str]) -> str:
     return ", ".join(map(repr, titles))
 
 
-def _top(rows: Sequence[Sequence[object]]) -> dict[int, list[str]]:
-    """The first rows that are not empty, as text, by their place."""
-    top = {}
-    for place, row in enumerate(rows):
-        if "".join(cells := [_text(cell) for cell in row]).strip():
-            top[place] = cells
-        if len(top) == SAMPLE:
-            break
-    return top
+def _top(rows: Rows, start: int = 1) -> Top:
+    return top_rows(enumerate(([_text(c) for c in row] for row in rows[start - 1 :]), start))
 
 
 def _text(cell: object) -> str:
     if isinstance(cell, float):
         return f"{cell:.15g}"  # the digits that a spreadsheet shows
+    if cell is None:
+        return ""
     return str(cell).upper() if isinstance(cell, bool) else str(cell)
 
 
@@ -134,7 +194,7 @@ def workbook_bytes(table: pl.DataFrame, headings: Sequence[str], like: Sheet | N
             kind: workbook.add_format({"num_format": form}) for kind, form in _DATE_FORMATS.items()
         }
         for place, (heading, column) in enumerate(zip(headings, table, strict=True)):
-            cells = _typed_cells(column, like)
+            cells = typed_cells(column, like)
             sheet.write_string(0, place, heading, bold)
             widest = max(len(_text(cell)) for cell in [heading, *cells[:SAMPLE]])
             sheet.set_column(place, place, min(max(widest + 2, 9), 60))
@@ -147,19 +207,8 @@ def workbook_bytes(table: pl.DataFrame, headings: Sequence[str], like: Sheet | N
                         )
                     if cell:
                         sheet.write_string(row, place, cell)
+                elif isinstance(cell, list | dict) or cell in (math.inf, -math.inf):
+                    sheet.write_string(row, place, str(column[row - 1]))
                 elif cell is not None:
                     sheet.write(row, place, cell, dates.get(type(cell)))
     return buffer.getvalue()
-
-
-def _typed_cells(column: pl.Series, like: Sheet | None) -> list[object]:
-    """A column's cells, with the types that they had if they came from a workbook."""
-    if column.dtype.is_float():
-        return [str(v) if v in (float("inf"), float("-inf")) else v for v in column.to_list()]
-    if like is None or column.name not in like.cells or column.dtype != pl.String:
-        return column.to_list()
-    text, cells = like.table[column.name], like.cells[column.name]
-    if column.equals(text):
-        return cells
-    typed = dict(zip(text, cells, strict=True))
-    return [typed.get(cell, cell) for cell in column.to_list()]

@@ -3,6 +3,7 @@
 import csv
 import io
 import os
+import re
 import shutil
 import tempfile
 from pathlib import Path
@@ -10,18 +11,21 @@ from typing import IO
 
 import polars as pl
 
-from selpref.errors import InputError
+from selpref.errors import InputError, option
 from selpref.tables.display import flatten, latex
+from selpref.tables.json_lines import json_lines_bytes
 from selpref.tables.sheet import Dialect, Sheet
 from selpref.tables.workbooks import workbook_bytes
 
-_SUFFIXES = {
+SUFFIXES = {
     ".csv": "csv",
     ".tsv": "tsv",
     ".tab": "tsv",
     ".txt": "tsv",
     ".xlsx": "xlsx",
     ".json": "json",
+    ".jsonl": "jsonl",
+    ".ndjson": "jsonl",
     ".tex": "latex",
     "": "csv",
 }
@@ -32,12 +36,12 @@ _FORMULA = r"(?s)^(\s*(?:=.|[-+@].*[(|!]))"
 def format_of(path: str | os.PathLike[str]) -> str:
     """The format that a file's suffix asks for."""
     suffix = Path(path).suffix.lower()
-    if suffix not in _SUFFIXES:
+    if suffix not in SUFFIXES:
         raise InputError(
             f"cannot tell which format to write to {path}; end its name in .csv, .tsv, .xlsx, "
-            ".json or .tex, or give --format"
+            f".json, .jsonl or .tex, or give {option('format')}"
         )
-    return _SUFFIXES[suffix]
+    return SUFFIXES[suffix]
 
 
 def write_table(
@@ -47,9 +51,10 @@ def write_table(
     format: str | None = None,
     like: Sheet | None = None,
 ) -> None:
-    """Write csv, tsv, xlsx, json or latex: by default, as the suffix says, and CSV to a stream.
+    """Write csv, tsv, xlsx, json, jsonl or latex: by default, as the suffix says; CSV to a stream.
 
     `like` is the user's table that this one extends. Its dialect, headings and cell types return.
+    A file that is there is replaced, as by Polars's and pandas's own writers.
     """
     if isinstance(destination, str | os.PathLike):
         write_file(destination, _render(table, format or format_of(destination), like))
@@ -57,12 +62,20 @@ def write_table(
         destination.write(_render(table, format or "csv", like))
 
 
+def is_stream(path: Path) -> bool:
+    """Whether a path is a device, a pipe or a file that the shell has open, such as /dev/stdout."""
+    if re.fullmatch(r"/dev/std(out|err)|/(dev|proc/self)/fd/\d+", path.as_posix()):
+        return True
+    return path.exists() and not (path.is_file() or path.is_dir())
+
+
 def write_file(destination: str | os.PathLike[str], content: bytes) -> None:
     """Write a file whole. If that fails, a file that was there stays as it was."""
     path = Path(destination).expanduser()
     try:
-        if path.exists() and not path.is_file():  # a device or a pipe must not be replaced
-            path.write_bytes(content)
+        if is_stream(path):
+            with path.open("ab") as stream:
+                stream.write(content)
             return
         path = path.resolve()
         with tempfile.TemporaryDirectory(dir=path.parent, prefix=".selpref-") as folder:
@@ -80,6 +93,8 @@ def write_file(destination: str | os.PathLike[str], content: bytes) -> None:
 def _render(table: pl.DataFrame, format: str, like: Sheet | None) -> bytes:
     if format == "json":
         return table.write_json().encode() + b"\n"
+    if format == "jsonl":
+        return json_lines_bytes(table, like)
     headings = [like.headings.get(name, name) if like else name for name in table.columns]
     table = flatten(table)
     if format == "xlsx":
@@ -87,7 +102,7 @@ def _render(table: pl.DataFrame, format: str, like: Sheet | None) -> bytes:
     if format == "latex":
         return latex(table, headings).encode()
     if format not in ("csv", "tsv"):
-        raise InputError(f"unknown format {format!r}; use csv, tsv, xlsx, json or latex")
+        raise InputError(f"unknown format {format!r}; use csv, tsv, xlsx, json, jsonl or latex")
     dialect = like.dialect if like else Dialect()
     delimiter = "\t" if format == "tsv" else dialect.delimiter.replace("\t", ",")
     # Cells of the user's own text file go back as they came: they were never anything else.
