@@ -23,6 +23,7 @@ import psutil
 
 import selpref
 from selpref.profiles import common_words
+from selpref.store.counts import scan_triples
 
 TARGET = 200  # ms
 
@@ -46,7 +47,7 @@ def main():
         words = common_words(store, kind)[50:3000]  # the server warms up on earlier ones
         ranks = np.unique(np.linspace(0, len(words) - 1, options.words).astype(int))
         views[kind] = [f"{kind}?{urlencode({'q': word})}" for word in words.gather(ranks)]
-    verbs = store.scan("triples").filter(pos="VERB").group_by("verb").agg(pl.sum("count"))
+    verbs = scan_triples(store).group_by("verb").agg(pl.sum("count"))
     commonest = verbs.top_k(10, by="count").collect()["verb"]
     views["commonest verbs"] = [f"verb?{urlencode({'q': word})}" for word in commonest]
 

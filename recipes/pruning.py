@@ -3,6 +3,7 @@
 import polars as pl
 
 from selpref.store import Store, readings
+from selpref.store.counts import scan_triples
 from selpref.store.writer import Draft
 
 LEVEL = 19
@@ -12,7 +13,7 @@ LEAST_NOUN_OR_VERB, LEAST_OTHER = 3, 10
 def prune_triples(draft: Draft, counts: Store) -> None:
     """Keep every common noun that was seen with a verb, so that scorers see the whole corpus."""
     nouns_of_verbs = (pl.col("pos") == "VERB") & pl.col("kind").is_in(["common", "pronoun"])
-    kept = counts.scan("triples").filter(nouns_of_verbs | (pl.col("count") > 1)).collect()
+    kept = scan_triples(counts, pos=None).filter(nouns_of_verbs | (pl.col("count") > 1)).collect()
     draft.put_table("triples", kept, level=LEVEL, row_group=1 << 20)
     draft.manifest["pruning"]["triples"] = (
         "triples seen once are dropped, but for those of a verb with a common noun or a pronoun"

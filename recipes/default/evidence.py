@@ -24,6 +24,7 @@ from selpref.scorers.default.counts import prototypes, seen_in_role
 from selpref.scorers.default.space import unit
 from selpref.scorers.default.training import corpus_space, noun_shares
 from selpref.store import Store
+from selpref.store.counts import scan_triples
 
 CORPUS_RANK = 48
 _WELL_SEEN = 5000  # nouns, from which the corpus vectors of rare ones are predicted
@@ -99,7 +100,7 @@ def _transitivity(counts: Store, verbs: list[str]) -> Matrix:
     """From 0 for a verb that is never seen with an object to 1 for one that mostly is."""
     objects, subjects = (pl.col("count").filter(slot=slot).sum() for slot in ("obj", "subj"))
     share = (1.5 * (objects + 1) / (subjects + 2)).clip(0, 1)
-    seen = counts.scan("triples").filter(pos="VERB").group_by("verb").agg(share=share).collect()
+    seen = scan_triples(counts).group_by("verb").agg(share=share).collect()
     shares = dict(seen.iter_rows())
     return np.array([shares.get(verb, 0.75) for verb in verbs], np.float32)
 

@@ -11,6 +11,7 @@ from recipes.default.words import verb_triples
 from selpref.scorers.default.counts import seen_in_role
 from selpref.scorers.default.training import noun_shares
 from selpref.store import Store
+from selpref.store.counts import scan_frames
 
 # How many agents of each of WordNet's kinds are paired with verbs.
 _AGENTS = {"person": 1500, "animal": 250, "group": 150, "artifact": 300} | dict.fromkeys(
@@ -76,7 +77,7 @@ def _agents(nouns: pl.DataFrame) -> list[str]:
 
 def _agents_with_verbs(counts: Store, agents: list[str], verbs: list[str]) -> list[str]:
     """Each agent with some verbs drawn by lot, and as many of its own."""
-    frames = counts.scan("frames").filter(pos="VERB", subj_kind="common", obj_kind="common")
+    frames = scan_frames(counts).filter(subj_kind="common", obj_kind="common")
     pairs = frames.filter(pl.col("verb").is_in(verbs)).group_by("subj", "verb").len()
     telling = pl.col("len") / pl.sum("len").over("verb").sqrt()
     own = pairs.sort(telling, "verb", descending=True).group_by("subj").agg("verb").collect()

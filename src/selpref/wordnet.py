@@ -38,8 +38,15 @@ class WordNet:
 
         `lemma`, `sense` (from 1, commonest first), `synset`, the `count` of that sense in
         WordNet's tagged texts, and whether the synset spells the lemma only `capitalised`.
+        `noun` is the lemma's place in `nouns`.
+
+        `weight` is the prior of a sense, wherever a method does not state its own: its count, plus
+        1 / rank² for the many words that were never tagged. Senses tagged 3 and 0 times weigh 4
+        and ¼.
         """
-        return self._source.table("wordnet_senses")
+        weight = pl.col("count") + 1 / pl.col("sense").cast(pl.Float64) ** 2
+        senses = self._source.table("wordnet_senses")
+        return senses.with_columns(noun=pl.col("lemma").rle_id(), weight=weight)
 
     @cached_property
     def nouns(self) -> pl.Series:

@@ -45,5 +45,5 @@ def test_features_and_scorers_are_chosen(hunt):
 
 
 def test_another_language_is_refused(hunt):
-    with pytest.raises(InputError, match="--model"):
+    with pytest.raises(InputError, match="`model`"):
         Features(hunt.store, "de")

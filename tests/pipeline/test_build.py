@@ -99,7 +99,7 @@ def test_nothing_is_destroyed(corpus, tmp_path, content):
     model = tmp_path / "m"
     build_model(corpus / "01.conllu", model)
     before = content(model)
-    with pytest.raises(ModelError, match="--replace"):
+    with pytest.raises(ModelError, match="`replace`"):
         build_model(corpus, model)
     with pytest.raises(ModelError, match="not a selpref model"):
         build_model(corpus, corpus, replace=True)

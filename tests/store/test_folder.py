@@ -28,7 +28,7 @@ def test_the_same_model_gives_the_same_bytes(tmp_path):
 
 def test_a_model_is_replaced_only_when_asked(tmp_path):
     model = write(tmp_path / "model")
-    with pytest.raises(ModelError, match="--replace"):
+    with pytest.raises(ModelError, match="`replace`"):
         write(model, 2)
     assert Store(model).table("numbers").item() == 1
     assert Store(write(model, 2, replace=True)).table("numbers").item() == 2

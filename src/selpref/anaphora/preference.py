@@ -8,7 +8,7 @@ from selpref.corpus.tree import Rows
 from selpref.items.events import fit_where_filled
 from selpref.roles import ROLES, slot_table
 from selpref.scorers import Scorer
-from selpref.scorers.default import Default
+from selpref.scorers.default import Default, stored_slots
 from selpref.scorers.queries import GIVEN
 
 _RIVALS = {"agent": "patient", "patient": "agent"}  # a given role, and the role that it is given to
@@ -81,11 +81,9 @@ def _stored(scorer: Scorer, slots: pl.DataFrame) -> pl.DataFrame:
     """Without the roles that the default scorer lacks: it would search all counts for each."""
     if not isinstance(scorer, Default):
         return slots
-    verb, verbs = pl.col("verb"), scorer.slots.verbs
-    stored = verbs.unpivot(list(ROLES), index="verb", variable_name="role")
-    known = pl.when(verb.is_in(verbs["verb"].implode())).then(verb)
+    verb, stored = pl.col("verb"), stored_slots(scorer.store)
+    known = pl.when(verb.is_in(stored["verb"].implode())).then(verb)
     slots = slots.with_columns(known.otherwise(verb.str.replace("_.*", "")))
-    stored = stored.filter(pl.col("value") >= 0)
     return slots.join(stored, on=["verb", "role"], how="semi", maintain_order="left")
 
 

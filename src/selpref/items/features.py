@@ -4,11 +4,12 @@ from collections.abc import Sequence
 
 import polars as pl
 
-from selpref.errors import InputError
+from selpref.errors import InputError, option
 from selpref.items.events import fit_where_filled
 from selpref.scorers import Scorer, open_scorer
 from selpref.scorers.queries import distinct_notes, join_notes, note_where
 from selpref.store import Store
+from selpref.store.counts import NOMINAL, is_pruned, scan_triples, summed
 
 FEATURES = ("fit", "count", "log_probability", "pmi")
 _TRIPLE = ["verb", "pos", "slot", "kind", "head"]
@@ -29,7 +30,7 @@ class Features:
         if language != store.language:
             raise InputError(
                 f"the text's language is {language!r} and the model's is {store.language!r}; "
-                "name a model of the text's language with --model"
+                f"name a model of the text's language with {option('model')}"
             )
         specs = [scorers] if isinstance(scorers, str) else list(scorers)
         wanted = _wanted(features, named_scorers=bool(specs))
@@ -67,7 +68,7 @@ def _wanted(features: str | Sequence[str], *, named_scorers: bool) -> list[str]:
 def _fits(scorer: Scorer, arguments: pl.DataFrame) -> pl.DataFrame:
     """Each noun's fit in its slot, by itself."""
     kind, slot = pl.col("kind"), pl.col("slot")
-    nominal = (pl.col("pos") == "VERB") & kind.is_in(["common", "name", "pronoun"])
+    nominal = (pl.col("pos") == "VERB") & kind.is_in(NOMINAL)
     roles = {name: scorer.read_role(name) for name in arguments["slot"].unique()}
     written = pl.when(kind == "name").then("head_form").otherwise("head")
     nouns = scorer.vocabulary.nouns(arguments.select(written).to_series())
@@ -85,7 +86,7 @@ def _fits(scorer: Scorer, arguments: pl.DataFrame) -> pl.DataFrame:
 def _statistics(store: Store, arguments: pl.DataFrame) -> pl.DataFrame:
     """P(head | verb, slot) and its ratio to P(head | slot), in bits, among fillers of one kind."""
     asked = arguments.select(_TRIPLE)
-    triples = store.scan("triples").filter(pl.col("slot").is_in(asked["slot"].unique().to_list()))
+    triples = scan_triples(store, pos=None, slots=asked["slot"].unique())
     margins = {
         "count": _TRIPLE,
         "of_verb": ["verb", "pos", "slot", "kind"],
@@ -94,11 +95,9 @@ def _statistics(store: Store, arguments: pl.DataFrame) -> pl.DataFrame:
     }
     found = asked.lazy()
     for name, keys in margins.items():
-        sums = triples.join(asked.lazy(), on=keys, how="semi").group_by(keys)
-        found = found.join(
-            sums.agg(pl.sum("count").alias(name)), on=keys, how="left", maintain_order="left"
-        )
-    pruned = "triples" in store.manifest.get("pruning", {})
+        sums = summed(triples.join(asked.lazy(), on=keys, how="semi"), *keys)
+        found = found.join(sums.rename({"count": name}), keys, "left", maintain_order="left")
+    pruned = is_pruned(store, "triples")
     log_probability = (pl.col("count") / pl.col("of_verb")).log(2)
     return found.select(
         count=pl.col("count").fill_null(pl.when(_COMPLETE | (not pruned)).then(0)),

@@ -6,11 +6,11 @@ import polars as pl
 
 from selpref.errors import InputError
 from selpref.items.events import score_events
-from selpref.language import word_lists
 from selpref.roles import slots_of
 from selpref.scorers import Scorer
 from selpref.scorers.ranking import check_top
 from selpref.store import Store
+from selpref.store.counts import scan_content_verbs
 from selpref.store.lemmas import spaced
 
 _FAMILIAR = 2000  # verbs
@@ -64,16 +64,12 @@ def _usual_verbs(store: Store, roles: Sequence[str]) -> pl.Series:
         >= (_USUAL_PATIENT if role == "patient" else _USUAL)
         for role in roles
     ]
-    auxiliaries = word_lists(store.language).get("lookup", {}).get("before_verb", [])
-    verb = pl.col("verb")
     return (
-        store.scan("triples")
-        .filter(~verb.is_in(auxiliaries), verb.str.contains(r"^[\p{L}_]{2,}$"), pos="VERB")
+        scan_content_verbs(store)
+        .filter(pl.col("verb").str.contains(r"^[\p{L}_]{2,}$"))
         .group_by("verb")
         .agg(count.sum(), takes=pl.all_horizontal(takes))
         .top_k(_FAMILIAR, by=["count", "verb"])
         .filter("takes")
-        .select(verb)
-        .collect()
-        .to_series()
+        .collect()["verb"]
     )

@@ -3,8 +3,16 @@
 import polars as pl
 
 from selpref.lexicon.fillers import candidates, likeliest
-from selpref.lexicon.frames import matching, scan_frames
 from selpref.lexicon.types import Types
+from selpref.store.counts import (
+    check_frames,
+    is_pruned,
+    matching,
+    scan_frames,
+    scan_lemmas,
+    scan_triples,
+    summed,
+)
 from selpref.store.lookup import Vocabulary
 
 COLUMNS = ("verb", "noun", "preposition", "object")
@@ -43,8 +51,8 @@ def evidence(types: Types, phrases: pl.DataFrame) -> pl.DataFrame:
     - `type`, `word`: the same for its object's type given the preposition, and word given both;
     - each with `verb_` and `noun_`: how much more often this verb or noun has it than others do.
     """
-    store = types.store
-    words = Vocabulary.of(store)
+    check_frames(types.store)
+    words = Vocabulary.of(types.store)
     asked = pl.DataFrame(
         {
             "VERB": words.verbs(phrases["verb"], inflected=True)["word"],
@@ -74,13 +82,11 @@ def _prepositions(types: Types, asked: pl.DataFrame, pos: str) -> Estimates:
     store = types.store
 
     def make() -> tuple[pl.DataFrame, pl.DataFrame]:
-        frames = scan_frames(store).filter(pl.col("pos") == pos)
+        frames = scan_frames(store, pos=pos)
         if pos == "VERB":
             frames = frames.filter(pl.col("obj_kind").is_not_null())
-        pairs = (
-            frames.group_by("verb", preposition="pp_option").agg(pl.col("count").sum()).collect()
-        )
-        nouns = store.scan("lemmas").filter(pl.col("upos").is_in(["NOUN", "PROPN"]))
+        pairs = summed(frames, "verb", preposition="pp_option").collect()
+        nouns = scan_lemmas(store, ["NOUN", "PROPN"])
         return pairs, pairs if pos == "VERB" else nouns.select("count", verb="lemma").collect()
 
     pairs, heads = store.keep(("prepositions", pos), make)
@@ -92,18 +98,13 @@ def _prepositions(types: Types, asked: pl.DataFrame, pos: str) -> Estimates:
 
 def _objects(types: Types, asked: pl.DataFrame) -> pl.DataFrame:
     """The objects of the asked prepositions, with their classes. Only asked heads are named."""
-    slots = ("pp:" + asked["preposition"]).unique().implode()
-    triples = types.store.scan("triples").filter(pl.col("slot").is_in(slots))
-    if "triples" in types.store.manifest["pruning"]:  # or else verbs would have more than nouns
+    triples = scan_triples(types.store, pos=None, slots="pp:" + asked["preposition"].unique())
+    if is_pruned(types.store, "triples"):  # or else verbs would have more than nouns
         triples = triples.filter(pl.col("count") > 1)
     heads = pl.col("verb").is_in(pl.concat([asked["VERB"], asked["NOUN"]]).implode())
-    counts = (
-        triples.group_by("pos", "slot", "kind", verb=pl.when(heads).then("verb"), word="head")
-        .agg(pl.col("count").sum())
-        .with_columns(preposition=pl.col("slot").str.strip_prefix("pp:"))
-        .collect()
-    )
-    return _with_class(types, counts)
+    counts = summed(triples, "pos", "slot", "kind", verb=pl.when(heads).then("verb"), word="head")
+    preposition = pl.col("slot").str.strip_prefix("pp:")
+    return _with_class(types, counts.with_columns(preposition=preposition).collect())
 
 
 def _with_class(types: Types, words: pl.DataFrame) -> pl.DataFrame:

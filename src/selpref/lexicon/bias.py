@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 import polars as pl
 
-from selpref.errors import ModelError
 from selpref.store import Store
+from selpref.store.counts import check_frames, scan_frames
 from selpref.store.lookup import Vocabulary
 from selpref.tables import add_columns, find_column
 
@@ -35,14 +35,12 @@ def verb_bias(store: Store, verbs: str | Sequence[str | None] | pl.Series) -> pl
 
     The uses exclude each other, so their shares add up to 1.
     """
-    if not store.parsed:
-        raise ModelError(f"the model {store.path} is unparsed; verb bias needs a parsed corpus")
+    check_frames(store)
     typed = pl.Series("verb", [verbs] if isinstance(verbs, str) else verbs).cast(pl.String)
     read = Vocabulary.of(store).verbs(typed)
     use = pl.coalesce(pl.when(rule).then(pl.lit(name)) for name, rule in _RULES.items())
     counts = (
-        store.scan("frames")
-        .filter(pl.col("verb").is_in(read["word"].drop_nulls().to_list()), pos="VERB")
+        scan_frames(store, verbs=read["word"].drop_nulls())
         .select("count", word="verb", use=use)
         .group_by("word")
         .agg(

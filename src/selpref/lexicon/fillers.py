@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import polars as pl
 
 from selpref.lexicon.types import Types
+from selpref.store.counts import is_pruned, summed
 
 LEAST_SHARE = 0.15  # of a word's uses; a rarer type is never given to it
 _RAREST = 0.005  # no type counts as less frequent
@@ -13,11 +14,6 @@ _PLACE = ["verb", "pos", "slot", "option"]
 # A pruned model writes `<food>` for a word that it dropped, and `fish<meat>` where the slot chose
 # another type than the word's likeliest.
 _STORED = r"<(\w+)>$"
-
-
-def is_pruned(types: Types) -> bool:
-    """Whether the model's rare frames have types in place of words."""
-    return "frames" in types.store.manifest["pruning"]
 
 
 def candidates(types: Types, pairs: pl.DataFrame, *, guess: bool = True) -> pl.DataFrame:
@@ -88,24 +84,14 @@ def type_frames(types: Types, frames: pl.DataFrame, slots: Sequence[str]) -> pl.
     A word that pruning dropped becomes null, and keeps its kind, option and type.
     """
     cells = pl.concat(
-        frames.lazy()
-        .drop_nulls(slot)
-        .group_by(
-            "verb",
-            "pos",
-            slot=pl.lit(slot),
-            option=f"{slot}_option",
-            word=slot,
-            kind=f"{slot}_kind",
-        )
-        .agg(pl.col("count").sum())
+        summed(frames.lazy().drop_nulls(slot), "verb", "pos", slot=pl.lit(slot), **_columns(slot))
         for slot in slots
     ).collect()
-    pruned = is_pruned(types)
+    pruned = is_pruned(types.store, "frames")
     typed = _stored(types, cells) if pruned else choose(types, cells)
     result = frames.lazy()
     for slot in slots:
-        names = {"option": f"{slot}_option", "word": slot, "kind": f"{slot}_kind"}
+        names = _columns(slot)
         own = typed.lazy().filter(pl.col("slot") == slot).drop("slot", "count")
         result = result.join(
             own.rename(names | {"type": f"{slot}_type"}),
@@ -120,9 +106,13 @@ def type_frames(types: Types, frames: pl.DataFrame, slots: Sequence[str]) -> pl.
 def word_frames(types: Types, frames: pl.DataFrame, slots: Sequence[str]) -> pl.DataFrame:
     """Like `type_frames`, with each word as its own type. A dropped word shows as `<food>`."""
     words = {slot: pl.col(slot) for slot in slots}
-    if is_pruned(types):
+    if is_pruned(types.store, "frames"):
         words = {slot: pl.coalesce(_word(cell), cell) for slot, cell in words.items()}
     return frames.with_columns(word.alias(f"{slot}_type") for slot, word in words.items())
+
+
+def _columns(slot: str) -> dict[str, str]:
+    return {"option": f"{slot}_option", "word": slot, "kind": f"{slot}_kind"}
 
 
 def _word(cell: pl.Expr) -> pl.Expr:

@@ -1,19 +1,30 @@
-"""Whole slot frames, with their counts and maximum-likelihood preferences."""
+"""Whole slot frames, with their counts and preferences (Bernth & McCord 2003, section 2.2.2).
+
+A verb's preference for a frame f₀ is the maximum-likelihood estimate
+
+    share(f₀) = freq(f₀) / Σ freq(f)    over the verb's frames f
+
+Fillers are first raised to their super types (section 2.3). If "eat" was seen in "the man ate
+bread" twice, "she ate rice" once and "the cow ate" once, then (subj n human)(obj n food)(comp u)
+has the share 3 / 4. Nothing is smoothed: a frame that was never seen has none.
+"""
 
 import warnings
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from difflib import get_close_matches
 from functools import partial
 
 import polars as pl
 
-from selpref.errors import InputError, ModelError
-from selpref.lexicon.fillers import choose, is_pruned, type_frames, word_frames
+from selpref.errors import InputError
+from selpref.lexicon.fillers import choose, type_frames, word_frames
 from selpref.lexicon.notation import frame_notation
 from selpref.lexicon.types import Types, open_types
-from selpref.roles import canonical_role
+from selpref.roles import canonical_role, slots_of
 from selpref.schemas import FRAME_SLOTS
 from selpref.store import Store
+from selpref.store.counts import check_frames, is_pruned, scan_frames, scan_triples, summed
 from selpref.store.lookup import Vocabulary
 
 OPTIONS = [f"{slot}_option" for slot in FRAME_SLOTS]
@@ -31,7 +42,6 @@ FRAMES = pl.Schema(
 )
 
 _POS = {"verb": "VERB", "noun": "NOUN", "adjective": "ADJ", "adj": "ADJ"}
-_ROLE_SLOTS = {"agent": "subj", "patient": "obj", "recipient": "iobj"}
 _PRUNED = "This model keeps only the types of the words in rare frames"
 _MAPPED = f"{_PRUNED}; those are mapped to yours."
 _TYPICAL = 3
@@ -50,8 +60,8 @@ def list_frames(
     *,
     pos: str | None = None,
     word_based: bool = False,
-    slots: Sequence[str] | None = None,
-    filled: Sequence[str] = (),
+    slots: str | Sequence[str] | None = None,
+    filled: str | Sequence[str] = (),
     min_count: int = 1,
     top: int | None = None,
 ) -> pl.DataFrame:
@@ -60,9 +70,11 @@ def list_frames(
     A frame's `share` is its count over that of all the word's frames that have the slots in
     `filled`; `min_count` and `top` only hide rows. Frames that differ outside `slots` are added
     up. With no `pos`, a word is taken as a verb unless it hardly is one, and all means verbs.
+    `pos` is "verb", "noun", "adjective" or "all". With `word_based`, words take the place of types.
     """
     if min_count < 1 or (top is not None and top < 1):
         raise InputError(f"{'min_count' if min_count < 1 else 'top'} must be 1 or more")
+    check_frames(types.store)
     shown, needed = _slots(slots or FRAME_SLOTS), _slots(filled)
     word_based = word_based or not types.has_classes
     if not word_based and _mapped(types):
@@ -87,7 +99,7 @@ def caveats(types: Types, *, word_based: bool = False) -> Iterator[str]:
     store = types.store
     if not types.has_classes and not word_based:
         yield f"There are no types for the language {store.language!r}, so frames hold words."
-    if word_based and is_pruned(types):
+    if word_based and is_pruned(types.store, "frames"):
         yield f"{_PRUNED}; they show as <type>."
     elif _mapped(types):
         yield _MAPPED
@@ -95,32 +107,24 @@ def caveats(types: Types, *, word_based: bool = False) -> Iterator[str]:
     if phrases and not word_based and not store.manifest["settings"].get("multiwords"):
         yield (
             f"Multiwords such as {phrases[0].replace('_', ' ')!r} were counted by their head word; "
-            "to count them whole, build a model with --multiwords."
+            "to count them whole, build a model with a list of multiwords."
         )
 
 
 def _mapped(types: Types) -> bool:
     """Whether the types that a pruned model stores must stand in for a user's own."""
-    return is_pruned(types) and types.hierarchy != open_types(types.store).hierarchy
-
-
-def scan_frames(store: Store) -> pl.LazyFrame:
-    """The `frames` counts."""
-    if not store.parsed:
-        raise ModelError(f"the model {store.path} was built with --unparsed, so it has no frames")
-    return store.scan("frames")
+    return is_pruned(types.store, "frames") and types.hierarchy != open_types(types.store).hierarchy
 
 
 def frame_counts(
     store: Store, verbs: Sequence[str] | None, pos: str, slots: Sequence[str]
 ) -> Iterator[pl.DataFrame]:
     """Some slots of the `frames` counts of some predicates, or of all, in batches of whole ones."""
-    frames = scan_frames(store).filter(pl.col("pos") == pos)
-    if verbs is not None:
-        frames = frames.filter(pl.col("verb").is_in(list(verbs)))
+    check_frames(store)
+    frames = scan_frames(store, pos=pos, verbs=verbs)
     columns = [slot + part for slot in slots for part in ("", "_kind", "_option")]
     for batch in [frames] if verbs is not None and len(verbs) == 1 else by_verbs(frames):
-        yield batch.group_by("verb", "pos", *columns).agg(pl.col("count").sum()).collect()
+        yield summed(batch, "verb", "pos", *columns).collect()
 
 
 def by_verbs(frames: pl.LazyFrame) -> Iterator[pl.LazyFrame]:
@@ -131,21 +135,14 @@ def by_verbs(frames: pl.LazyFrame) -> Iterator[pl.LazyFrame]:
         yield frames.filter(pl.col("verb").is_between(pl.lit(first), pl.lit(last)))
 
 
-def matching(asked: pl.DataFrame, counts: pl.DataFrame, *keys: str) -> pl.Series:
-    """For each asked row, the sum of the counts that agree with it in `keys`."""
-    sums = counts.group_by(keys).agg(pl.col("count").sum())
-    return asked.select(keys).join(sums, keys, "left", maintain_order="left")["count"].fill_null(0)
-
-
-def _slots(typed: Sequence[str]) -> list[str]:
+def _slots(typed: str | Sequence[str]) -> list[str]:
     """The slots that a user names, in the frames' own order."""
     named = set()
     for name in [typed] if isinstance(typed, str) else typed:
-        try:
-            slot = "pp" if name.strip().lower() == "pp" else canonical_role(name)
-        except InputError:
-            slot = name
-        if (slot := _ROLE_SLOTS.get(slot, slot)) not in FRAME_SLOTS:
+        slot = name.strip().lower()
+        with suppress(InputError):  # `pp` is no role
+            slot = slots_of(canonical_role(slot), "en")[0]
+        if slot not in FRAME_SLOTS:
             raise InputError(f"a frame has no slot {name!r}; use {', '.join(FRAME_SLOTS)}")
         named.add(slot)
     return [slot for slot in FRAME_SLOTS if slot in named]
@@ -165,7 +162,7 @@ def _predicates(
     vocabulary = Vocabulary.of(store)
     for word in dict.fromkeys([words] if isinstance(words, str) else words):
         if not (found := sorted(_readings(store, vocabulary, word, tags), reverse=True)):
-            known = store.scan("frames").filter(pl.col("pos") == tags[0], pl.col("count") > 1)
+            known = scan_frames(store, pos=tags[0]).filter(pl.col("count") > 1)
             close = get_close_matches(word, known.select("verb").unique().collect()["verb"], 1, 0.8)
             hint = f"; did you mean {close[0]!r}?" if close else ""
             raise InputError(
@@ -182,7 +179,7 @@ def _readings(
     for tag in tags:
         read = vocabulary.verbs if tag == "VERB" else partial(vocabulary.nouns, names=False)
         lemma = read(typed, "amod" if tag == "ADJ" else "")["word"].item() or ""
-        rows = scan_frames(store).filter(pl.col("verb") == lemma, pl.col("pos") == tag)
+        rows = scan_frames(store, pos=tag, verbs=lemma)
         if count := rows.select(pl.sum("count")).collect().item():
             yield count * (_VERB_BIAS if tag == "VERB" else 1), tag, lemma
 
@@ -192,10 +189,10 @@ def _keys(slots: Sequence[str]) -> list[str]:
 
 
 def _add_up(typed: pl.DataFrame, slots: Sequence[str], least: int, top: int) -> pl.DataFrame:
+    """The `top` frames of each verb, each with its `share`: freq(f₀) / Σ freq(f)."""
     count, keys = pl.col("count"), _keys(slots)
     return (
-        typed.group_by(keys)
-        .agg(count.sum())
+        summed(typed, *keys)
         .with_columns(share=count / count.sum().over("verb"))
         .filter(count >= least, count.rank("min", descending=True).over("verb") <= top)
         .sort("verb", -count, *keys[2:])
@@ -216,17 +213,12 @@ def _with_fillers(
         .agg(pl.col("count").sum(), borrowed=pl.lit(False))
         for slot in slots
     ]
-    if is_pruned(types) and frames.height:
+    if is_pruned(types.store, "frames") and frames.height:
         others = _slot_fillers(types, frames["verb"].unique(), frames["pos"][0]).lazy()
+        phrase = ("pp:" + pl.col("pp_option")).replace("pp:using", "using")
         for slot in slots:
-            name = (
-                pl.when(pl.col("pp_option") == "using")
-                .then("pp_option")
-                .otherwise("pp:" + pl.col("pp_option"))
-            )
-            asked = frames.lazy().select(
-                "row", "verb", slot=name if slot == "pp" else pl.lit(slot), type=f"{slot}_type"
-            )
+            name = phrase if slot == "pp" else pl.lit(slot)
+            asked = frames.lazy().select("row", "verb", slot=name, type=f"{slot}_type")
             words.append(
                 asked.join(others, on=["verb", "slot", "type"]).select(
                     "row", pl.lit(slot).alias("slot"), "word", "kind", "count", borrowed=True
@@ -249,12 +241,8 @@ def _with_fillers(
 def _slot_fillers(types: Types, verbs: pl.Series, pos: str) -> pl.DataFrame:
     """The commonest words of each type in each slot, for the frames whose own were pruned."""
     cells = (
-        types.store.scan("triples")
-        .filter(
-            pl.col("verb").is_between(pl.lit(verbs.min()), pl.lit(verbs.max())),
-            pl.col("pos") == pos,
-            pl.col("kind").is_in(["common", "clause", "adjective"]),
-        )
+        scan_triples(types.store, pos=pos, kinds=["common", "clause", "adjective"])
+        .filter(pl.col("verb").is_between(pl.lit(verbs.min()), pl.lit(verbs.max())))
         .select("verb", "pos", "slot", "kind", "count", word="head", option=pl.lit(""))
         .collect()
         .filter(pl.col("count").rank("min", descending=True).over("verb", "slot") <= _BORROWED)

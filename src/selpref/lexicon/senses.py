@@ -9,13 +9,13 @@ from selpref.language.spelling import spelling
 from selpref.lexicon.hierarchy import ROOT
 from selpref.lexicon.types import Types, weighted_senses
 from selpref.roles import canonical_role, slot_table
+from selpref.store.counts import scan_triples, summed
 from selpref.store.lookup import Vocabulary
 from selpref.wordnet import WordNet
 
 SMOOTHING = 40.0  # the fillers that the model-wide distribution of types counts for in a slot
 SLOT_WEIGHT = 0.7  # of a slot's evidence, against the frequency of a sense
 _POOLING = 0.3  # n slots are worth n ** (1 - this) independent ones
-_NOMINAL = ["common", "name"]
 
 
 def likeliest_senses(types: Types, verb: str, role: str, noun: str) -> pl.DataFrame:
@@ -85,13 +85,8 @@ def guess_type(
 
 def slots_filled(types: Types, words: Sequence[str]) -> pl.DataFrame:
     """Where the corpus has some words: `word`, `verb`, `pos`, `slot` and `count`."""
-    return (
-        types.store.scan("triples")
-        .filter(pl.col("head").is_in(words), pl.col("kind").is_in(_NOMINAL))
-        .group_by("verb", "pos", "slot", word="head")
-        .agg(pl.col("count").sum())
-        .collect()
-    )
+    rows = scan_triples(types.store, pos=None, heads=words, kinds=["common", "name"])
+    return summed(rows, "verb", "pos", "slot", word="head").collect()
 
 
 def guess_types(types: Types, met: pl.DataFrame) -> pl.DataFrame:
@@ -139,7 +134,7 @@ def _background(types: Types) -> pl.DataFrame:
     """Each `type` with its `super` type and its `prior` over all slots."""
 
     def make() -> pl.DataFrame:
-        totals = _typed_fillers(types, types.store.scan("triples"), []).group_by("type")
+        totals = _typed_fillers(types, scan_triples(types.store, pos=None), []).group_by("type")
         return totals.agg(prior=pl.col("weight").sum()).with_columns(
             pl.col("prior") / pl.col("prior").sum(), super=pl.col("type").replace(types.raised)
         )
@@ -154,7 +149,7 @@ def _lifts(types: Types, asked: pl.DataFrame, keys: list[str]) -> pl.DataFrame:
     """
     place = ["verb", "pos", "slot"]
     asked = asked.unique([*keys, *place])
-    triples = types.store.scan("triples").filter(pl.col("verb").is_in(asked["verb"].implode()))
+    triples = scan_triples(types.store, pos=None, verbs=asked["verb"])
     fillers = _typed_fillers(types, triples.join(asked.lazy(), on=place, how="semi"), place)
     weight, prior = pl.col("weight"), pl.col("prior")
     everyone = asked.join(fillers.group_by(*place, "type").agg(weight.sum()), on=place)

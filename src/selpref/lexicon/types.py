@@ -183,13 +183,13 @@ class Types:
 
 
 def weighted_senses(wordnet: WordNet, pairs: pl.DataFrame) -> pl.DataFrame:
-    """Each `word` and `kind` with each `synset` and its `weight`: the sense's tag count, plus
-    1 / rank² for the many words that were never tagged."""
+    """Each `word` and `kind` with each `synset` and its prior `weight`, less in the other case."""
     senses = wordnet.senses.filter(pl.col("lemma").is_in(pairs["word"].implode()))
     joined = pairs.join(senses, left_on="word", right_on="lemma", maintain_order="right")
     fits = pl.col("capitalised") == (pl.col("kind") == "name")
-    weight = pl.col("count") + 1 / pl.col("sense").cast(pl.Float64) ** 2
-    return joined.with_columns(weight=pl.when(fits).then(weight).otherwise(weight * _OTHER_CASE))
+    return joined.with_columns(
+        weight=pl.col("weight") * pl.when(fits).then(1).otherwise(_OTHER_CASE)
+    )
 
 
 def open_types(

@@ -5,9 +5,9 @@ from typing import Literal, NamedTuple
 
 import polars as pl
 
-from selpref.language import word_lists
 from selpref.scorers import Scorer
 from selpref.store import Store
+from selpref.store.counts import commonest, scan_content_verbs, scan_lemmas
 
 Kind = Literal["verb", "noun"]
 
@@ -26,7 +26,8 @@ def read_word(scorer: Scorer, typed: str, kind: Kind) -> Word:
     read = scorer.vocabulary.verbs if kind == "verb" else scorer.vocabulary.nouns
     lemma, note = read(pl.Series([typed])).row(0)
     lemma = lemma or ""
-    counts = _lemmas(scorer.store, kind).filter(pl.col("lemma") == lemma.lower())
+    lemmas = scorer.store.keep(("lemmas", kind), scan_lemmas(scorer.store, _TAGS[kind]).collect)
+    counts = lemmas.filter(pl.col("lemma") == lemma.lower())
     return Word(lemma, note, int(counts["count"].sum()))
 
 
@@ -34,17 +35,9 @@ def common_words(store: Store, kind: Kind) -> pl.Series:
     """The verbs that were seen with the most common nouns, or the reverse; commonest first."""
 
     def rank() -> pl.Series:
-        auxiliaries = word_lists(store.language).get("lookup", {}).get("before_verb", [])
-        return (
-            store.scan("triples")
-            .filter(~pl.col("verb").is_in(auxiliaries), pos="VERB", kind="common")
-            .group_by(word="verb" if kind == "verb" else "head")
-            .agg(pl.sum("count"))
-            .filter(pl.col("word").str.contains(r"^\p{L}"))
-            .sort("count", "word", descending=[True, False])
-            .head(_COMMON)
-            .collect()["word"]
-        )
+        column = "verb" if kind == "verb" else "head"
+        words = commonest(scan_content_verbs(store, kinds="common"), column).select(word=column)
+        return words.filter(pl.col("word").str.contains(r"^\p{L}")).head(_COMMON).collect()["word"]
 
     return store.keep(("common words", kind), rank)
 
@@ -52,8 +45,3 @@ def common_words(store: Store, kind: Kind) -> pl.Series:
 def close_words(store: Store, typed: str, kind: Kind) -> list[str]:
     """Common words that are spelt much like one that the model lacks."""
     return get_close_matches(typed.lower()[:50], common_words(store, kind).to_list(), 5, 0.75)
-
-
-def _lemmas(store: Store, kind: Kind) -> pl.DataFrame:
-    tags = pl.col("upos").is_in(_TAGS[kind] if store.parsed else ["X"])
-    return store.keep(("lemmas", kind), lambda: store.scan("lemmas").filter(tags).collect())

@@ -7,6 +7,7 @@ import polars as pl
 from selpref.errors import InputError
 from selpref.roles import ROLES, slots_of
 from selpref.store import Store
+from selpref.store.counts import NOMINAL, scan_triples, summed
 
 TRIPLE = ["verb", "role", "noun"]
 _RELIABLE = 3  # a rarer triple is often a misparse, and comes last however typical
@@ -22,6 +23,7 @@ def seen_with(store: Store, column: str, lemma: str) -> pl.DataFrame:
     count = pl.col("count")
     return (
         _rows(store, column, lemma)
+        .lazy()
         .group_by("role", "noun" if column == "verb" else "verb", maintain_order=True)
         .agg(count.sum(), pl.first(column, "margins"), common=pl.sum("common"))
         .with_columns(typicality=14 + (2 * count / pl.col("margins")).log(2))
@@ -33,20 +35,14 @@ def seen_with(store: Store, column: str, lemma: str) -> pl.DataFrame:
 
 def seen_roles(store: Store, column: str, lemma: str) -> pl.DataFrame:
     """The roles, then the other slots, of a `verb` or a `noun`: `role`, `count`, `share`."""
-    count = pl.col("count")
-    return (
-        _rows(store, column, lemma)
-        .group_by("role")
-        .agg(count.sum())
-        .with_columns(pl.col("role").cast(pl.String), share=count / count.sum())
-        .sort(pl.col("role").cast(pl.Enum(ROLES), strict=False), -count, "role", nulls_last=True)
-        .collect()
-    )
+    count, order = pl.col("count"), pl.col("role").cast(pl.Enum(ROLES), strict=False)
+    roles = summed(_rows(store, column, lemma), "role").cast({"role": pl.String})
+    roles = roles.with_columns(share=count / count.sum())
+    return roles.sort(order, -count, "role", nulls_last=True)
 
 
-def _rows(store: Store, column: str, lemma: str) -> pl.LazyFrame:
-    index = store.keep("triples by word", lambda: _index(store))
-    return index.filter(pl.col(column) == lemma).lazy()
+def _rows(store: Store, column: str, lemma: str) -> pl.DataFrame:
+    return store.keep("triples by word", lambda: _index(store)).filter(pl.col(column) == lemma)
 
 
 def _index(store: Store) -> pl.DataFrame:
@@ -56,8 +52,7 @@ def _index(store: Store) -> pl.DataFrame:
             roles |= dict.fromkeys(slots_of(role, store.language), role)
     count = pl.col("count")
     rows = (
-        store.scan("triples")
-        .filter(pl.col("kind").is_in(["common", "name", "pronoun"]), pos="VERB")
+        scan_triples(store, kinds=NOMINAL)
         .select(
             "verb",
             count,

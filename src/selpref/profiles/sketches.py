@@ -10,8 +10,10 @@ from selpref.profiles.headwords import read_word
 from selpref.profiles.seen import TRIPLE, seen_roles, seen_with
 from selpref.roles import ROLES
 from selpref.scorers import Scorer
+from selpref.scorers.default import stored_slots
 from selpref.scorers.ranking import check_top
 from selpref.store import Store
+from selpref.store.counts import commonest, matching, scan_triples
 
 _TAKEN = 0.01  # the share of a verb's triples from which it takes a role
 _FILLED = 0.02  # and of a noun's, from which it fills one
@@ -67,23 +69,16 @@ def compare_verbs(scorer: Scorer, first: str, second: str, *, top: int = 6) -> p
     typical = (_first(rows.filter(_IS_FILLER, pl.col("role").is_in(_CORE)), top) for rows in seen)
     table = pl.concat(typical).select("role", "noun").unique(maintain_order=True)
     for side, lemma, rows in zip(("first", "second"), lemmas, seen, strict=True):
-        counts = table.join(rows, on=["role", "noun"], how="left", maintain_order="left")["count"]
+        counts = matching(table, rows, "role", "noun")
         fits = _fits(scorer, table.with_columns(verb=pl.lit(lemma)))
-        table = table.with_columns(**{f"{side}_count": counts.fill_null(0), f"{side}_fit": fits})
+        table = table.with_columns(**{f"{side}_count": counts, f"{side}_fit": fits})
     return table.sort("role", pl.col("second_fit") - pl.col("first_fit"), "noun", nulls_last=True)
 
 
 def adjectives(store: Store, noun: str, *, top: int = 10) -> pl.DataFrame:
     """The commonest adjectives of a noun's lemma: `adjective`, `count`."""
-    return (
-        store.scan("triples")
-        .filter(verb=noun, pos="NOUN", slot="amod")
-        .group_by(adjective="head")
-        .agg(pl.sum("count"))
-        .sort("count", "adjective", descending=[True, False])
-        .head(top)
-        .collect()
-    )
+    rows = scan_triples(store, pos="NOUN", verbs=noun, slots="amod").rename({"head": "adjective"})
+    return commonest(rows, "adjective").head(top).collect()
 
 
 def _taken(roles: pl.DataFrame, least: float) -> list[str]:
@@ -95,7 +90,7 @@ def _taken(roles: pl.DataFrame, least: float) -> list[str]:
 
 def _verbs(store: Store, role: str) -> pl.Series:
     """The common verbs that take a role, and whose slot the model has ready."""
-    stored = store.table("default_verbs").filter(pl.col(role) >= 0)["verb"]
+    stored = stored_slots(store).filter(role=role)["verb"]
     return stored.filter(stored.is_in(usual_verbs(store, [role]).implode()))
 
 

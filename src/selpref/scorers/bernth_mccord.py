@@ -8,12 +8,13 @@ import polars as pl
 
 from selpref.lexicon import open_types
 from selpref.lexicon.fillers import candidates, suitability, type_frames, word_frames
-from selpref.lexicon.frames import frame_counts, matching
+from selpref.lexicon.frames import frame_counts
 from selpref.lexicon.hierarchy import ROOT
 from selpref.roles import slots_of
 from selpref.scorers.base import FITS, Scorer
 from selpref.scorers.queries import GIVEN
 from selpref.store import Store
+from selpref.store.counts import matching
 from selpref.store.lookup import Vocabulary
 from selpref.wordnet import WordNet
 

@@ -1,14 +1,14 @@
 """Clark & Weir's (2002) class-based probability estimate."""
 
 import math
-from functools import cache, cached_property
+from functools import cache
 
 import numpy as np
 
 from selpref.errors import InputError
-from selpref.scorers.lists import Floats, Lists
+from selpref.scorers.arrays import Floats, Integers, Lists, best
 from selpref.scorers.trees import Tree, main_hypernyms
-from selpref.scorers.wordnet_scorer import ClassScorer, Fillers, best
+from selpref.scorers.wordnet_scorer import ClassScorer
 from selpref.store import Store
 
 
@@ -30,11 +30,11 @@ class ClarkWeir(ClassScorer):
         if not 0 < alpha < 1:
             raise InputError(f"alpha is {alpha}; a significance level is between 0 and 1")
         self.alpha = alpha
-        self._roles: dict[str, tuple[Floats, Floats, Floats]] = {}
+        self._concepts = Lists(self.wordnet.senses["noun"], self.wordnet.senses["synset"])
+        self._tree = Tree(main_hypernyms(self.wordnet))
 
-    def preferences(self, role: str, seen: Fillers, asked: Fillers) -> Floats:
-        own, totals, critical = self._role(role)
-        slots, nouns, counts = seen.followed_by(asked)
+    def preferences(self, role: str, slots: Integers, nouns: Integers, counts: Floats) -> Floats:
+        own, totals, critical = self.store.keep((self, role), lambda: self._role(role))
         owner, concepts, shares = self._concepts.share(nouns, counts)
         levels = self._tree.levels(slots[owner], concepts, shares)
 
@@ -60,28 +60,16 @@ class ClarkWeir(ClassScorer):
             top, inherited = differs[level.child_of], held[level.child_of]
 
         fits = best(owner, found * own[concepts]) / z[slots]
-        return np.where(best(owner, own[concepts]) > 0, fits, np.nan)[len(seen.noun) :]
+        return np.where(best(owner, own[concepts]) > 0, fits, np.nan)
 
     def _role(self, role: str) -> tuple[Floats, Floats, Floats]:
         """For each class: its count with any verb, that with all below it, and its critical G²."""
-        if role not in self._roles:
-            _, concepts, shares = self._concepts.share(*self.seen_with_any_verb(role))
-            own = np.bincount(concepts, shares, len(self._tree.parents)).astype(float)
-            totals = self._tree.totals(concepts, shares)
-            children, place = np.unique(
-                self._tree.add_children(np.sign(totals)), return_inverse=True
-            )
-            critical = np.array([critical_value(int(k) - 1, self.alpha) for k in children])
-            self._roles[role] = own, totals, critical[place]
-        return self._roles[role]
-
-    @cached_property
-    def _concepts(self) -> Lists:
-        return Lists(self.senses["noun"], self.senses["synset"])
-
-    @cached_property
-    def _tree(self) -> Tree:
-        return Tree(main_hypernyms(self.wordnet))
+        _, concepts, shares = self._concepts.share(*self.seen_with_any_verb(role))
+        own = np.bincount(concepts, shares, len(self._tree.parents)).astype(float)
+        totals = self._tree.totals(concepts, shares)
+        children, place = np.unique(self._tree.add_children(np.sign(totals)), return_inverse=True)
+        critical = np.array([critical_value(int(k) - 1, self.alpha) for k in children])
+        return own, totals, critical[place]
 
 
 def _likelihood(hits: Floats, trials: Floats) -> Floats:

@@ -1,18 +1,16 @@
 """The latent classes of Rooth, Riezler, Prescher, Carroll & Beil (1999)."""
 
 from functools import cached_property
-from typing import Any
 
 import numpy as np
 import polars as pl
-from numpy.typing import NDArray
 
 from selpref.roles import slot_table
+from selpref.scorers.arrays import Integers, Matrix, row_products
 from selpref.scorers.base import Scorer
 from selpref.store import Store
+from selpref.store.counts import scan_triples, summed
 from selpref.store.writer import Draft
-
-Matrix = NDArray[np.float32]
 
 CLASSES = 40
 _ITERATIONS = 50
@@ -21,7 +19,6 @@ _FEW_PAIRS = 20_000  # so many are always seen
 _SLOTS, _NOUNS = 50_000, 30_000  # the commonest are kept
 _PAIRS, _UNPARSED_PAIRS = 5_000_000, 200_000
 _STEPS, _DEPTH = 3, 8  # p(c | word) is stored as its logarithm, in thirds, down to −8
-_CHUNK = 4096  # pairs whose rows stay in the processor's cache
 
 
 class Clusters(Scorer):
@@ -47,7 +44,7 @@ class Clusters(Scorer):
             .sort("index", "slot")
         )
         index, slot, noun = (cells[name].to_numpy() for name in ("index", "slot_row", "noun_row"))
-        joint = np.bincount(index, _products(by_slot, by_noun, slot, noun), queries.height)
+        joint = np.bincount(index, row_products(by_slot, slot, by_noun, noun), queries.height)
         margin = np.bincount(index, cells["count"].to_numpy(), queries.height)
         fit = (pl.Series(joint) / pl.Series(margin)).log().fill_nan(None)
         note = (
@@ -73,7 +70,7 @@ def train(draft: Draft) -> None:
     """Add `cluster_slots` and `cluster_nouns`: each one's `count`, and p(c | it) as `classes`."""
     pairs = _pairs(draft)
     slots, nouns = (
-        pairs.group_by(keys).agg(pl.col("count").sum()).sort(keys).with_row_index(row)
+        summed(pairs, *keys).sort(keys).with_row_index(row)
         for keys, row in ((["verb", "slot"], "slot_row"), (["head"], "noun_row"))
     )
     cells = (
@@ -96,9 +93,9 @@ def train(draft: Draft) -> None:
 def maximise(
     by_slot: Matrix,
     by_noun: Matrix,
-    slot: NDArray[Any],
-    noun: NDArray[Any],
-    counts: NDArray[Any],
+    slot: Integers,
+    noun: Integers,
+    counts: Integers,
     iterations: int,
 ) -> tuple[Matrix, Matrix]:
     """EM on the expected counts of each slot and noun in each class. Pairs are sorted by slot.
@@ -112,33 +109,22 @@ def maximise(
     floor = np.float32(1e-10)  # lets a word that these pairs lack join any class later
     for _ in range(iterations):
         by_noun = by_noun / by_noun.sum(axis=0)
-        shares.data[:] = counts / _products(by_slot, by_noun, slot, noun)
+        shares.data[:] = counts / row_products(by_slot, slot, by_noun, noun)
         by_slot, by_noun = by_slot * (shares @ by_noun), by_noun * (shares.T @ by_slot)
         by_slot, by_noun = by_slot + floor, by_noun + floor
     return by_slot, by_noun
 
 
-def _products(left: Matrix, right: Matrix, rows: NDArray[Any], others: NDArray[Any]) -> Matrix:
-    """left[row] · right[other] for each pair."""
-    products = np.empty(len(rows), np.float32)
-    for start in range(0, len(rows), _CHUNK):
-        part = slice(start, start + _CHUNK)
-        products[part] = np.einsum(
-            "ij,ij->i", left.take(rows[part], 0), right.take(others[part], 0)
-        )
-    return products
-
-
 def _pairs(store: Store) -> pl.DataFrame:
     """The counts of the commonest slots with the commonest common nouns."""
     keys = ["verb", "slot", "head"]
-    triples = store.scan("triples").filter(pos="VERB", kind="common").select(*keys, "count")
+    triples = scan_triples(store, kinds="common").select(*keys, "count")
     limit = _PAIRS if store.parsed else _UNPARSED_PAIRS
     pairs = triples.top_k(limit, by="count").collect()
     if pairs.height == limit:  # the rarest count was cut at no particular place
         pairs = pairs.filter(pl.col("count") > pl.col("count").min())
     for names, size in ((keys[:2], _SLOTS), (keys[2:], _NOUNS)):
-        kept = pairs.group_by(names).agg(pl.col("count").sum()).top_k(size, by=["count", *names])
+        kept = summed(pairs, *names).top_k(size, by=["count", *names])
         pairs = pairs.join(kept, on=names, how="semi")
     return pairs
 

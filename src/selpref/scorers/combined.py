@@ -9,7 +9,7 @@ from selpref.scorers.frame_elements import FrameElements
 from selpref.scorers.framenet import FrameNet
 from selpref.scorers.similarity import Similarity
 from selpref.store import Store
-from selpref.store.counts import seen_heads
+from selpref.store.counts import commonest, scan_lemmas, seen_heads
 from selpref.store.writer import Draft
 
 _SAMPLE = "combined_sample"
@@ -67,18 +67,13 @@ class Combined(Scorer):
         if self.store.has(_SAMPLE):
             return self.store.table(_SAMPLE)
         framenet = FrameElements.of(self.store)
-        verbs = (
-            self.store.scan("lemmas")
-            .filter(pl.col("upos").is_in(["VERB", "X"]))
-            .filter(pl.col("lemma").is_in(framenet.fillers["verb"].implode()))
-            .sort("count", "lemma", descending=[True, False])
-            .head(_VERBS)
-            .collect()["lemma"]
-        )
+        known = pl.col("lemma").is_in(framenet.fillers["verb"].implode())
+        ranked = commonest(scan_lemmas(self.store, "VERB").filter(known), "lemma")
+        verbs = ranked.head(_VERBS).collect()["lemma"]
         heads = [seen_heads(self.store, verbs, role) for role in _ROLES]
         heads += [framenet.seen_heads(verbs, role) for role in _ROLES]
-        commonest = pl.col("count").rank("ordinal", descending=True).over("verb") <= _HEADS
-        pairs = pl.concat(table.filter(commonest).select("verb", noun="head") for table in heads)
+        usual = pl.col("count").rank("ordinal", descending=True).over("verb") <= _HEADS
+        pairs = pl.concat(table.filter(usual).select("verb", noun="head") for table in heads)
         queries = pairs.unique().join(pl.DataFrame({"role": _ROLES}), how="cross")
         if queries.is_empty():
             return pl.DataFrame(schema={"framenet": pl.Float64, "similarity": pl.Float64})

@@ -9,6 +9,7 @@ import polars as pl
 from selpref.errors import InputError
 from selpref.roles import slots_of
 from selpref.store import Store
+from selpref.store.counts import summed
 from selpref.store.resources import english_resource
 
 SENSE = ["verb", "frame"]
@@ -77,8 +78,8 @@ class FrameElements:
     def _counts(self) -> tuple[pl.DataFrame, pl.DataFrame, pl.DataFrame]:
         """P(vs); each sense's counts of (gf, r); and P(gf, r | frame)."""
         count, senses = pl.col("count"), good_turing(self.senses["count"])
-        own = self.fillers.group_by("verb", *_FUNCTION).agg(count.sum())
-        frames = own.group_by(_FUNCTION).agg(count.sum())
+        own = summed(self.fillers, "verb", *_FUNCTION)
+        frames = summed(own, *_FUNCTION)
         return (
             self.senses.select(*SENSE, sense=senses / float(senses.sum())),
             own.with_columns(star=good_turing(own["count"])),
@@ -135,9 +136,5 @@ class FrameElements:
 
     def seen_heads(self, verbs: pl.Series, role: str) -> pl.DataFrame:
         """The nouns that FrameNet has in a role of some verbs: `verb`, `head`, `count`, sorted."""
-        return (
-            self.nouns.join(self.for_role(verbs, role), on=[*SENSE, "element"], how="semi")
-            .group_by("verb", "head")
-            .agg(pl.col("count").sum())
-            .sort("verb", "head")
-        )
+        rows = self.nouns.join(self.for_role(verbs, role), on=[*SENSE, "element"], how="semi")
+        return summed(rows, "verb", "head").sort("verb", "head")

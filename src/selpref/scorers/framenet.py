@@ -6,12 +6,13 @@ import numpy as np
 import polars as pl
 
 from selpref.errors import InputError
+from selpref.scorers.arrays import Floats
 from selpref.scorers.base import Scorer
 from selpref.scorers.frame_elements import ELEMENT, SENSE, FrameElements, elements_of, good_turing
-from selpref.scorers.lists import Floats
 from selpref.scorers.noun_classes import NounClasses
 from selpref.scorers.ranking import check_top
 from selpref.store import Store
+from selpref.store.counts import matching, summed
 from selpref.store.lookup import Vocabulary
 from selpref.wordnet import WordNet
 
@@ -80,11 +81,8 @@ class FrameNet(Scorer):
 
     def has_pairs(self, lemmas: pl.DataFrame) -> pl.Series:
         """The same for lemmas."""
-        pairs = self._framenet.nouns.select("verb", noun="head", seen=True).unique()
-        found = lemmas.select("verb", "noun").join(
-            pairs, on=["verb", "noun"], how="left", maintain_order="left"
-        )
-        return found["seen"].fill_null(False)
+        pairs = lemmas.select("verb", head="noun")
+        return (matching(pairs, self._framenet.nouns, "verb", "head") > 0).alias("seen")
 
     def roles(self, verb: str, noun: str, *, top: int = 10) -> pl.DataFrame:
         """The likeliest roles of a noun with a verb.
@@ -104,13 +102,12 @@ class FrameNet(Scorer):
         joint = self._joint(cells)
         if not joint.any():
             raise InputError(f"FrameNet has no sentences for {verb!r} or its frame; try a synonym")
-        seen = self._framenet.nouns.filter(verb=lemma, head=head).group_by("frame", "element")
+        seen = matching(cells, self._framenet.nouns.filter(head=head), *SENSE, "element")
         return (
-            cells.with_columns(probability=joint / joint.sum())
+            cells.with_columns(seen, probability=joint / joint.sum())
             .filter(pl.col("probability") > 0)
-            .join(seen.agg(pl.col("count").sum()), on=["frame", "element"], how="left")
             .sort("probability", "frame", "element", descending=[True, False, False])
-            .select("frame", "element", "usual", "probability", pl.col("count").fill_null(0))
+            .select("frame", "element", "usual", "probability", "count")
             .rename({"element": "role", "usual": "slot"})
             .head(top)
         )
@@ -139,13 +136,12 @@ class _Estimate:
     """
 
     def __init__(self, framenet: FrameElements, classes: NounClasses, keys: list[str]) -> None:
-        count = pl.col("count")
         self._keys, self._classes = keys, classes
-        words = framenet.nouns.group_by(*keys, noun="head").agg(count.sum())
+        words = summed(framenet.nouns, *keys, noun="head")
         self._words = words.with_columns(star=good_turing(words["count"]))
-        self._totals = framenet.fillers.group_by(keys).agg(total=count.sum())
+        self._totals = summed(framenet.fillers, *keys).rename({"count": "total"})
         people = framenet.fillers.filter(pl.col("head").is_in(_PEOPLE), kind="pronoun")
-        self._people = people.group_by(keys).agg(count.sum())
+        self._people = summed(people, *keys)
 
     def of(self, cells: pl.DataFrame) -> Floats:
         """The estimate for each row's keys and `noun`, or NaN where those keys have no fillers."""

@@ -3,8 +3,8 @@
 import numpy as np
 import polars as pl
 
-from selpref.scorers.lists import Floats, Integers, Lists
-from selpref.scorers.wordnet_scorer import ancestor_lists
+from selpref.scorers.arrays import Floats, Integers, Lists
+from selpref.scorers.trees import ancestor_lists
 from selpref.wordnet import WordNet
 
 _PERSON = "person.n.01"
@@ -12,7 +12,7 @@ _BATCH = 20_000  # nouns
 
 
 class NounClasses:
-    """A noun is shared among its senses in proportion to their tag count + 1 / rank.
+    """A noun is shared among its senses in proportion to their prior, `WordNet.senses["weight"]`.
 
     Half of a sense's share goes to its broad kind, WordNet's lexicographer file, and half in equal
     parts to its synset and that synset's ancestors. P(noun | class) is the noun's share of the
@@ -22,8 +22,7 @@ class NounClasses:
     def __init__(self, wordnet: WordNet) -> None:
         self._wordnet = wordnet
         self.nouns = len(wordnet.nouns)
-        weight, synsets = pl.col("count") + 1 / pl.col("sense"), wordnet.synsets
-        senses = wordnet.senses.select("synset", weight=weight, noun=pl.col("lemma").rle_id())
+        senses, synsets = wordnet.senses, wordnet.synsets
         nouns, self._synset, weights = (senses[n].to_numpy() for n in ("noun", "synset", "weight"))
         shares = weights / np.bincount(nouns, weights)[nouns]
 

@@ -2,16 +2,16 @@
 
 from collections.abc import Sequence
 from functools import cached_property
-from itertools import pairwise
 
 import numpy as np
 import polars as pl
 
 from selpref.errors import InputError
-from selpref.scorers.lists import Floats, Integers, Lists
+from selpref.scorers.arrays import Floats, Integers, Lists, best
 from selpref.scorers.queries import join_notes
 from selpref.scorers.ranking import check_top
-from selpref.scorers.wordnet_scorer import ClassScorer, Fillers, ancestor_lists, best
+from selpref.scorers.trees import ancestor_lists
+from selpref.scorers.wordnet_scorer import ClassScorer, counted_nouns
 from selpref.store.lemmas import spaced
 
 _NO_PREFERENCE = 1e-12  # a strength that is zero but for rounding
@@ -32,14 +32,15 @@ class Resnik(ClassScorer):
     name = "resnik"
     undefined = "'{}' has no association, since this verb's {}s are just like all verbs'"
 
-    def preferences(self, role: str, seen: Fillers, asked: Fillers) -> Floats:
-        owner, classes = self._classes.of(asked.noun)
-        associations = np.full(len(classes), np.nan)
-        for heads, cells in zip(_runs(seen.slot), _runs(asked.slot[owner]), strict=True):
-            terms, strength = self._divergence(role, seen.noun[heads], seen.counts[heads])
+    def preferences(self, role: str, slots: Integers, nouns: Integers, counts: Floats) -> Floats:
+        fits = np.full(len(nouns), np.nan)
+        for rows in np.split(np.arange(len(slots)), np.flatnonzero(np.diff(slots)) + 1):
+            seen, asked = rows[counts[rows] > 0], rows[counts[rows] == 0]
+            terms, strength = self._divergence(role, nouns[seen], counts[seen])
             if strength > _NO_PREFERENCE:
-                associations[cells] = terms[classes[cells]] / strength
-        return best(owner, associations)
+                owner, classes = self._classes.of(nouns[asked])
+                fits[asked] = best(owner, terms[classes] / strength)
+        return fits
 
     def strength(self, verbs: str | Sequence[str], role: str) -> pl.DataFrame:
         """How choosy verbs are about a role: `verb`, `role`, `strength` in bits, `count`, `note`.
@@ -52,7 +53,7 @@ class Resnik(ClassScorer):
         seen = self.seen(read["word"].drop_nulls(), role)
         found = pl.DataFrame(
             [
-                (verb, self._divergence(role, *_heads(heads))[1], heads["count"].sum())
+                (verb, self._divergence(role, *counted_nouns(heads))[1], heads["count"].sum())
                 for (verb,), heads in seen.group_by("verb")
             ],
             schema={"word": pl.String, "strength": pl.Float64, "count": pl.Int64},
@@ -80,10 +81,10 @@ class Resnik(ClassScorer):
         seen = self.seen(self.vocabulary.verbs(pl.Series([verb]), role)["word"].drop_nulls(), role)
         if seen.is_empty():
             raise InputError(f"{verb!r} has no seen {role} that is in WordNet")
-        terms, strength = self._divergence(role, *_heads(seen))
+        terms, strength = self._divergence(role, *counted_nouns(seen))
         if strength <= _NO_PREFERENCE:
             raise InputError(f"{verb!r} prefers no class: its {role}s are just like all verbs'")
-        owner, classes, shares = self._classes.share(*_heads(seen))
+        owner, classes, shares = self._classes.share(*counted_nouns(seen))
         cells = {
             "class": self.wordnet.synsets["name"].gather(classes),
             "association": terms[classes] / strength,
@@ -125,16 +126,7 @@ class Resnik(ClassScorer):
     @cached_property
     def _classes(self) -> Lists:
         """All classes that contain each noun."""
-        size = self.wordnet.synsets.height
-        sense, classes = ancestor_lists(self.wordnet).of(self.senses["synset"].to_numpy())
-        pairs = np.sort(self.senses["noun"].to_numpy()[sense] * np.int64(size) + classes)
+        size, senses = self.wordnet.synsets.height, self.wordnet.senses
+        sense, classes = ancestor_lists(self.wordnet).of(senses["synset"].to_numpy())
+        pairs = np.sort(senses["noun"].to_numpy()[sense] * np.int64(size) + classes)
         return Lists(*np.divmod(pairs[np.diff(pairs, prepend=-1) > 0], size))
-
-
-def _runs(slots: Integers) -> list[slice]:
-    """The stretch of each slot in a sorted array."""
-    return [slice(*ends) for ends in pairwise([0, *np.cumsum(np.bincount(slots)).tolist()])]
-
-
-def _heads(seen: pl.DataFrame) -> tuple[Integers, Floats]:
-    return seen["noun"].to_numpy(), seen["count"].to_numpy().astype(float)

@@ -1,17 +1,17 @@
 """The vector similarity model of Padó, Padó & Erk (2007), equations 3 and 4."""
 
-from typing import Any, Literal
+from typing import Literal
 
 import numpy as np
 import polars as pl
-from numpy.typing import NDArray
 
 from selpref.errors import InputError
+from selpref.scorers.arrays import Floats, Integers
 from selpref.scorers.base import Scorer
 from selpref.scorers.frame_elements import FrameElements
 from selpref.scorers.space import Space
 from selpref.store import Store
-from selpref.store.counts import seen_heads
+from selpref.store.counts import scan_triples, seen_heads
 
 _HEADS = 4096  # seen heads that are compared at once under a Jaccard measure
 
@@ -51,20 +51,17 @@ class Similarity(Scorer):
         ordinary = super().read_role
         return self._framenet.read_role(typed, ordinary) if self._framenet else ordinary(typed)
 
-    def seen(self, verbs: pl.Series, role: str) -> pl.DataFrame:
+    def counts(self, verbs: pl.Series, role: str) -> pl.DataFrame:
         """Seen_r(v) for some verbs: `verb`, `head`, `count`. Erk (2007) takes it from FrameNet."""
         if self._framenet:
             return self._framenet.seen_heads(verbs, role)
         return seen_heads(self.store, verbs, role)
 
-    def counts(self, verbs: pl.Series, role: str) -> pl.DataFrame:
-        return self.seen(verbs, role)
-
     def fit(self, queries: pl.DataFrame) -> pl.DataFrame:
         queries = queries.with_row_index().with_columns(row=self.space.rows(queries["noun"]))
         fits = np.full(queries.height, np.nan)
         for (role,), asked in queries.drop_nulls("row").group_by("role"):
-            seen = self._weighted(self.seen(asked["verb"].unique(), str(role)))
+            seen = self._weighted(self.counts(asked["verb"].unique(), str(role)))
             slots = asked.group_by("verb").agg("index", "row").join(seen, on="verb")
             for index, nouns, heads, weights in zip(*slots.drop("verb"), strict=True):
                 fits[index.to_numpy()] = self._weighted_similarity(
@@ -94,9 +91,7 @@ class Similarity(Scorer):
             .agg("heads", "weight")
         )
 
-    def _weighted_similarity(
-        self, nouns: NDArray[Any], heads: NDArray[Any], weights: NDArray[Any]
-    ) -> NDArray[np.float64]:
+    def _weighted_similarity(self, nouns: Integers, heads: Integers, weights: Floats) -> Floats:
         """Σ w(a') · sim(a, a') for each noun a."""
         space = self.space
         if self.measure != "cosine":
@@ -109,9 +104,7 @@ class Similarity(Scorer):
         noun, dimension, value = space.cells(nouns)
         return np.asarray(np.bincount(noun, value * prototype[dimension]) / space.norms[nouns])
 
-    def _jaccard(
-        self, nouns: NDArray[Any], heads: NDArray[Any], weights: NDArray[Any]
-    ) -> list[float]:
+    def _jaccard(self, nouns: Integers, heads: Integers, weights: Floats) -> list[float]:
         """With sim = Σ min / Σ max. On values of 0 and 1 that is |A ∩ B| / |A ∪ B| (Lee 1999)."""
         sets = self.measure == "jaccard"
         head, dimension, value = self.space.cells(heads)
@@ -129,6 +122,6 @@ class Similarity(Scorer):
 
 def _discriminativity(store: Store) -> pl.DataFrame:
     """Erk's (2007) weight: log(verbs / verbs that the head was seen with)."""
-    pairs = store.scan("triples").filter(pl.col("pos") == "VERB").select("verb", "head").unique()
+    pairs = scan_triples(store).select("verb", "head").unique()
     verbs = pairs.select(pl.col("verb").n_unique()).collect().item()
     return pairs.group_by("head").agg(idf=(verbs / pl.len()).log()).collect()

@@ -1,13 +1,11 @@
 """The vector space of Padó, Padó & Erk (2007): nouns × their commonest contexts."""
 
-from typing import Any
-
 import numpy as np
 import polars as pl
-from numpy.typing import NDArray
 
-from selpref.scorers.lists import Lists
+from selpref.scorers.arrays import Floats, Integers, Lists
 from selpref.store import Store
+from selpref.store.counts import commonest, scan_lemmas, scan_triples, summed
 from selpref.store.lemmas import places_in
 from selpref.store.writer import Draft
 
@@ -18,11 +16,10 @@ def train(draft: Draft) -> None:
     """For an unparsed model, add `window`: each word with the commonest words on either side."""
     if draft.parsed:
         return
-    words = draft.scan("lemmas").sort("count", "lemma", descending=[True, False])
-    commonest = words.head(_CONTEXT_WORDS).collect()["lemma"].to_list()
+    words = commonest(scan_lemmas(draft, "X"), "lemma").head(_CONTEXT_WORDS).collect()["lemma"]
     sides = [
         draft.scan("contexts")
-        .filter(pl.col(side).is_in(commonest))
+        .filter(pl.col(side).is_in(words.to_list()))
         .select(head=other, verb=side, slot=pl.lit(side), count="count")
         for side, other in (("left", "right"), ("right", "left"))
     ]
@@ -54,19 +51,13 @@ class Space:
     def __init__(self, store: Store, size: int, *, plain: bool) -> None:
         count = pl.col("count")
         context = ["verb"] if plain else ["verb", "slot"]
-        counts = _contexts(store).group_by("head", *context).agg(count.sum()).collect()
-        dimensions = (
-            counts.group_by(context)
-            .agg(column=count.sum())
-            .sort("column", *context, descending=[True] + [False] * len(context))
-            .head(size)
-            .with_row_index("dimension")
-        )
+        counts = summed(_contexts(store), "head", *context).collect()
+        dimensions = commonest(counts, *context).head(size).rename({"count": "column"})
         total = pl.lit(counts["count"].sum(), pl.Float64)
         cells = (
             counts.lazy()
             .with_columns(row=count.sum().over("head"))
-            .join(dimensions.lazy(), on=context)
+            .join(dimensions.lazy().with_row_index("dimension"), on=context)
             .filter(count * total > pl.col("row").cast(pl.Float64) * pl.col("column"))
             .select(
                 "head",
@@ -80,8 +71,7 @@ class Space:
         rows = cells["head"].rle_id().to_numpy().astype(np.intp)
         self.words = cells["head"].unique(maintain_order=True)
         self.size = dimensions.height
-        self._dimensions = cells["dimension"].to_numpy().astype(np.intp)
-        self._cells = Lists(rows, self._dimensions)
+        self._cells = Lists(rows, cells["dimension"])
         self._values = cells["value"].to_numpy()
         self.norms = np.sqrt(np.bincount(rows, self._values**2))
 
@@ -89,15 +79,13 @@ class Space:
         """The row of each word, null if it has no vector."""
         return places_in(self.words, words)
 
-    def cells(self, rows: NDArray[Any]) -> tuple[NDArray[Any], NDArray[Any], NDArray[Any]]:
+    def cells(self, rows: Integers) -> tuple[Integers, Integers, Floats]:
         """The non-zero cells of some rows: each one's place in `rows`, dimension and value."""
         owner, cells = self._cells.places(rows)
-        return owner, self._dimensions[cells], self._values[cells]
+        return owner, self._cells.values[cells], self._values[cells]
 
 
 def _contexts(store: Store) -> pl.LazyFrame:
     if not store.parsed:
         return store.scan("window")
-    return store.scan("triples").filter(
-        pl.col("pos") == "VERB", pl.col("slot").is_in(["subj", "obj"]), pl.col("kind") == "common"
-    )
+    return scan_triples(store, slots=["subj", "obj"], kinds="common")

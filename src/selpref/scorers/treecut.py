@@ -3,11 +3,10 @@
 from functools import cached_property
 
 import numpy as np
-import polars as pl
 
-from selpref.scorers.lists import Floats, Lists
+from selpref.scorers.arrays import Floats, Integers, Lists
 from selpref.scorers.trees import Tree, main_hypernyms
-from selpref.scorers.wordnet_scorer import ClassScorer, Fillers
+from selpref.scorers.wordnet_scorer import ClassScorer
 
 
 def description_length(counts: Floats, sizes: Floats, total: Floats | float) -> Floats:
@@ -34,11 +33,10 @@ class TreeCut(ClassScorer):
     name = "treecut"
     undefined = "'{}' has no probability as {}"
 
-    def preferences(self, role: str, seen: Fillers, asked: Fillers) -> Floats:
-        slots, nouns, counts = seen.followed_by(asked)
-        owner, leaves, shares = self._leaves.share(nouns, counts)
+    def preferences(self, role: str, slots: Integers, nouns: Integers, counts: Floats) -> Floats:
+        owner, leaves, shares = self._senses.share(nouns, counts)
         levels = self._tree.levels(slots[owner], leaves, shares)
-        totals = np.bincount(seen.slot, seen.counts).astype(float)
+        totals = np.bincount(slots, counts).astype(float)
 
         # Going up, keep a class whole unless the best cuts of its children are shorter.
         shortest, whole = np.zeros(0), []
@@ -56,23 +54,24 @@ class TreeCut(ClassScorer):
             own = level.counts / (totals[level.slot] * self._sizes[level.node])
             held = np.where(np.isnan(inherited) & kept, own, inherited)
             found[level.inputs], inherited = held[level.places], held[level.child_of]
-        return np.asarray(np.bincount(owner, found)[len(seen.noun) :])
-
-    @cached_property
-    def _leaves(self) -> Lists:
-        """Each noun's senses, numbered on from the synsets."""
-        first = self.wordnet.synsets.height
-        return Lists(self.senses["noun"], first + pl.int_range(self.senses.height, eager=True))
+        return np.asarray(np.bincount(owner, found))
 
     @cached_property
     def _tree(self) -> Tree:
-        return Tree(np.append(main_hypernyms(self.wordnet), self.senses["synset"].to_numpy()))
+        """The synsets, then a leaf below its synset for each sense."""
+        return Tree(np.append(main_hypernyms(self.wordnet), self.wordnet.senses["synset"]))
 
     @cached_property
     def _sizes(self) -> Floats:
         """|C|"""
-        leaves = self.wordnet.synsets.height + np.arange(self.senses.height)
+        leaves = self._senses.values
         return self._tree.totals(leaves, np.ones(len(leaves)))
+
+    @cached_property
+    def _senses(self) -> Lists:
+        """Each noun's leaves."""
+        nouns = self.wordnet.senses["noun"]
+        return Lists(nouns, self.wordnet.synsets.height + np.arange(len(nouns)))
 
     @cached_property
     def _children(self) -> Floats:

@@ -1,10 +1,10 @@
-"""WordNet as a tree, with many slots' counts summed up it at once."""
+"""WordNet's hierarchy in arrays, with many slots' counts summed up its tree at once."""
 
 from typing import NamedTuple
 
 import numpy as np
 
-from selpref.scorers.lists import Floats, Integers
+from selpref.scorers.arrays import Floats, Integers, Lists
 from selpref.wordnet import WordNet
 
 
@@ -60,6 +60,12 @@ class Tree:
     def add_children(self, values: Floats) -> Floats:
         """For every node, the sum of its children's values."""
         return np.bincount(self.parents, values * (self._depths > 0), len(values)).astype(float)
+
+
+def ancestor_lists(wordnet: WordNet) -> Lists:
+    """For each synset, itself and all above it."""
+    above = wordnet.synsets.select("synset", "ancestors").explode("ancestors")
+    return Lists(above["synset"], above["ancestors"])
 
 
 def main_hypernyms(wordnet: WordNet) -> Integers:

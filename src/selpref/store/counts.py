@@ -1,6 +1,6 @@
 """The queries on a model's counts: which rows, and how they add up.
 
-A `scan_` function gives rows of one of the `schemas.COUNTS` tables, lazily. Each of its filters
+A `scan_` function gives rows of a table of counts, lazily. Each of its filters
 is a value, several values, or None for any.
 """
 
@@ -10,6 +10,7 @@ from typing import TypeVar
 import polars as pl
 
 from selpref.errors import ModelError, option
+from selpref.language import word_lists
 from selpref.roles import slots_of
 from selpref.store.folder import Store
 
@@ -33,14 +34,15 @@ def scan_triples(
     return _among(store.scan("triples"), verb=verbs, pos=pos, slot=slots, head=heads, kind=kinds)
 
 
+def scan_content_verbs(store: Store, *, kinds: Among = None) -> pl.LazyFrame:
+    """The triples of the verbs that are no auxiliaries, from which to rank verbs or nouns."""
+    auxiliaries = word_lists(store.language).get("lookup", {}).get("before_verb", [])
+    return scan_triples(store, kinds=kinds).filter(~pl.col("verb").is_in(auxiliaries))
+
+
 def scan_frames(store: Store, *, pos: Among = "VERB", verbs: Among = None) -> pl.LazyFrame:
     """Whole frames, each with its `count`. An unparsed model has none: see `check_frames`."""
     return _among(store.scan("frames"), verb=verbs, pos=pos)
-
-
-def scan_words(store: Store, *, forms: Among = None) -> pl.LazyFrame:
-    """`form` in lower case, `lemma`, `upos`, `count`."""
-    return _among(store.scan("words"), form=forms)
 
 
 def scan_lemmas(store: Store, upos: Among) -> pl.LazyFrame:
@@ -81,7 +83,7 @@ def governed_prepositions(store: Store, verbs: Among) -> pl.DataFrame:
 
 def summed(rows: Rows, *keys: str | pl.Expr, **renamed: str | pl.Expr) -> Rows:
     """The `count` of each distinct value of some keys, in no order."""
-    return rows.group_by(*keys, **renamed).agg(pl.col("count").sum())
+    return rows.group_by(*keys, maintain_order=False, **renamed).agg(pl.col("count").sum())
 
 
 def commonest(rows: Rows, *keys: str) -> Rows:

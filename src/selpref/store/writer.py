@@ -14,7 +14,7 @@ import polars as pl
 from filelock import FileLock, Timeout
 from numpy.typing import NDArray
 
-from selpref.errors import ModelError
+from selpref.errors import ModelError, option
 from selpref.store.folder import FORMAT, FORMAT_VERSION, MANIFEST, Store, checksum
 
 
@@ -117,7 +117,9 @@ def _check_output(target: Path, replace: bool) -> None:
             f"{target} exists and is not a selpref model, so it is left alone; name a new folder"
         ) from None
     if not replace:
-        raise ModelError(f"there is a model at {target}; name a new folder, or pass --replace")
+        raise ModelError(
+            f"there is a model at {target}; name a new folder, or pass {option('replace')}"
+        )
     others = sorted({path.name for path in target.iterdir()} - own - {".DS_Store"})
     if others:
         raise ModelError(

@@ -7,8 +7,10 @@ import numpy as np
 import polars as pl
 
 from selpref.roles import slots_of
-from selpref.scorers.default.space import Matrix, unit
+from selpref.scorers.arrays import Matrix
+from selpref.scorers.default.space import unit
 from selpref.store import Store
+from selpref.store.counts import NOMINAL, scan_triples
 
 # A name or a pronoun says less about a slot than a common noun does.
 _KINDS = {"common": 1.0, "name": 0.25, "pronoun": 0.25}
@@ -16,13 +18,13 @@ _KINDS = {"common": 1.0, "name": 0.25, "pronoun": 0.25}
 
 def noun_triples(store: Store, *, adjectives: bool = True) -> pl.LazyFrame:
     """`verb`, `slot`, `noun`, `count`. For `amod`, the adjective takes the place of the verb."""
-    triples, count = store.scan("triples"), pl.col("count").cast(pl.Float64)
-    weight = pl.col("kind").replace_strict(_KINDS, default=0.0)
-    arguments = triples.filter(pl.col("pos") == "VERB", pl.col("kind").is_in(list(_KINDS)))
-    arguments = arguments.select("verb", "slot", noun="head", count=count * weight)
-    modified = triples.filter(slot="amod").select(
-        verb="head", slot="slot", noun="verb", count=count
+    count = pl.col("count").cast(pl.Float64)
+    weighted = count * pl.col("kind").replace_strict(_KINDS, default=0.0)
+    arguments = scan_triples(store, kinds=NOMINAL).select(
+        "verb", "slot", noun="head", count=weighted
     )
+    modified = scan_triples(store, pos="NOUN", slots="amod")
+    modified = modified.select(verb="head", slot="slot", noun="verb", count=count)
     return pl.concat([arguments, modified]) if adjectives else arguments
 
 

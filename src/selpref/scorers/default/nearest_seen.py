@@ -3,10 +3,11 @@
 import numpy as np
 import polars as pl
 
-from selpref.roles import slots_of
 from selpref.scorers.default.slots import Slots
+from selpref.store.counts import NOMINAL, seen_heads
 
 _NEAREST = 3
+_WORDS = (*NOMINAL, "adjective", "other")  # every kind of filler but a clause
 
 
 def seen_fillers(slots: Slots, queries: pl.DataFrame) -> pl.DataFrame:
@@ -15,8 +16,10 @@ def seen_fillers(slots: Slots, queries: pl.DataFrame) -> pl.DataFrame:
     nearest: list[str | None] = [None] * queries.height
     asked = queries.with_row_index().drop_nulls()
     asked = asked.with_columns(row=slots.noun_rows(asked["noun"])[0])
+    rows = slots.nouns.select(head="noun").with_row_index("row")
     for (role,), in_role in asked.group_by("role"):
-        fillers = _fillers(slots, str(role), in_role["verb"].unique().to_list())
+        fillers = seen_heads(slots.store, in_role["verb"].unique(), str(role), _WORDS)
+        fillers = fillers.join(rows, on="head", how="left", maintain_order="left")
         by_verb = fillers.partition_by("verb", as_dict=True)
         for verb, group in in_role.group_by("verb"):
             seen = by_verb.get(verb, fillers.clear())
@@ -32,22 +35,3 @@ def seen_fillers(slots: Slots, queries: pl.DataFrame) -> pl.DataFrame:
                     nearest[index] = ", ".join(shown) or None
     schema = {"count": pl.Int64(), "nearest": pl.String()}
     return pl.DataFrame({"count": counts, "nearest": nearest}, schema=schema)
-
-
-def _fillers(slots: Slots, role: str, verbs: list[str]) -> pl.DataFrame:
-    store = slots.store
-    rows = slots.nouns.lazy().select(head="noun").with_row_index("row")
-    return (
-        store.scan("triples")
-        .filter(
-            pl.col("verb").is_in(verbs),
-            pl.col("slot").is_in(slots_of(role, store.language)),
-            pl.col("pos") == ("NOUN" if role == "amod" else "VERB"),
-            pl.col("kind") != "clause",
-        )
-        .group_by("verb", "head")
-        .agg(pl.col("count").sum())
-        .join(rows, on="head", how="left")
-        .sort("verb", "head")
-        .collect()
-    )

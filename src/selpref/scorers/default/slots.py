@@ -1,4 +1,18 @@
-"""The fit of one noun to one slot, as a logit that is the sum of a few components."""
+"""The fit of one noun to one slot, as a logit that is the sum of a few components.
+
+For a noun n in a slot s, which is a role r of a verb:
+
+    logit(s, n) = t(s) · t(n)             teachers: what language models expect there
+                + c(s) · c(n)             corpus: n's likeness to the fillers that s was seen with
+                + seen(s, n)              seen: 0 unless the corpus has n in s
+                + bias(s) + prior(n, r)   prior
+                + k(s) · competition      competition: for an agent that makes a better patient
+
+The combiner's weights are multiplied into the stored vectors and numbers. If the five come to
+.9, .6, .5, −.7 and −.2, the logit is 1.1, and the fit on a scale of 1 to 7 is 1 + 6 σ(1.1) = 5.5.
+A model from a corpus alone has no teachers. A slot that is not stored has only corpus, seen and a
+fixed bias.
+"""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -10,8 +24,9 @@ import polars as pl
 from numpy.typing import NDArray
 
 from selpref.roles import ROLES
+from selpref.scorers.arrays import Matrix
 from selpref.scorers.default.counts import noun_triples, prototypes, seen_in_role, seen_logit
-from selpref.scorers.default.space import Matrix, unit
+from selpref.scorers.default.space import unit
 from selpref.scorers.default.vectors import Rows, Vectors
 from selpref.scorers.queries import join_notes
 from selpref.store import Store
@@ -66,15 +81,20 @@ class Slots:
         self._slots_of_verbs = np.pad(
             self.verbs[list(ROLES)].to_numpy(), (0, 1), constant_values=-1
         )
-        self._blocks = {
-            "teachers": (0, self.weights["teacher_rank"]),
-            "corpus": (self.weights["teacher_rank"], self.weights["rank"]),
-        }
 
-    @cached_property
+    @property
     def space(self) -> Matrix:
         """The nouns' unit vectors in the corpus space."""
-        return unit(self.noun_vectors.columns(*self._blocks["corpus"])[:])
+        return self.store.keep("noun space", lambda: unit(self._apart["corpus"][1][:]))
+
+    @cached_property
+    def _apart(self) -> dict[str, tuple[Vectors, Vectors]]:
+        """The slots' and the nouns' vectors of two components, which are stored side by side."""
+        middle, end = self.weights["teacher_rank"], self.weights["rank"]
+        return {
+            name: (self.slot_vectors.columns(*block), self.noun_vectors.columns(*block))
+            for name, block in (("teachers", (0, middle)), ("corpus", (middle, end)))
+        }
 
     def logits(self, queries: pl.DataFrame, *, apart: bool = False) -> Logits:
         """Score `verb`, `role`, `noun`. Without `apart`, `corpus` holds the teachers' part too."""
@@ -140,8 +160,7 @@ class Slots:
         prior = bias[slots] + self._priors[nouns, roles]
         found = {"corpus": dots, "prior": prior, "seen": self._seen(slots, nouns)}
         if apart:
-            for name, block in self._blocks.items():
-                ours, theirs = self.slot_vectors.columns(*block), self.noun_vectors.columns(*block)
+            for name, (ours, theirs) in self._apart.items():
                 found[name] = ours.dots(slots, theirs, nouns)
         # An agent's rival is the same verb's patient, and the other way round.
         rivals = self._slots["rival"].to_numpy()[slots]
@@ -202,6 +221,12 @@ class Slots:
             prior=pl.lit(weights["bias"]),
             note=pl.when(pl.Series(known)).then(pl.lit(alone, pl.String)).otherwise(unseen),
         )
+
+
+def stored_slots(store: Store) -> pl.DataFrame:
+    """The `verb` and `role` of each stored slot. Any other takes a search of the counts."""
+    rows = store.table("default_verbs").unpivot(list(ROLES), index="verb", variable_name="role")
+    return rows.filter(pl.col("value") >= 0).drop("value")
 
 
 def _rows(words: pl.Series, known: pl.Series) -> Rows:

@@ -6,10 +6,12 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
+from selpref.scorers.arrays import Matrix
+
 if TYPE_CHECKING:
     from scipy.sparse import csr_array
 
-Matrix = NDArray[np.float32]
+
 _SMOOTHING = 0.75  # of the contexts' frequencies, after Levy, Goldberg & Dagan (2015)
 
 

@@ -1,6 +1,7 @@
 """Train the default scorer from a corpus's counts alone, in any language."""
 
 from contextlib import suppress
+from itertools import permutations
 from typing import Any
 
 import numpy as np
@@ -8,10 +9,12 @@ import polars as pl
 
 from selpref.errors import InputError
 from selpref.roles import ROLES
+from selpref.scorers.arrays import Matrix
 from selpref.scorers.default.counts import noun_triples, prototypes, seen_in_role, seen_logit
-from selpref.scorers.default.space import Matrix, ppmi_vectors
+from selpref.scorers.default.space import ppmi_vectors
 from selpref.scorers.default.writing import Parts, write
 from selpref.store import Store
+from selpref.store.counts import scan_frames, summed
 from selpref.store.lookup import Vocabulary
 from selpref.store.writer import Draft
 
@@ -57,33 +60,30 @@ def train(draft: Draft) -> None:
 
 def noun_shares(store: Store) -> pl.DataFrame:
     """Each `noun` that fills a slot, and its `share` of all fillers."""
-    counts = noun_triples(store).group_by("noun").agg(pl.col("count").sum()).sort("noun")
+    counts = summed(noun_triples(store), "noun").sort("noun")
     return counts.select("noun", share=pl.col("count") / pl.col("count").sum()).collect()
 
 
 def corpus_space(store: Store, nouns: pl.Series, rank: int) -> Matrix:
     """Nouns are close if they fill the same slots of verbs, and take the same adjectives."""
-    cells = noun_triples(store).group_by("noun", "verb", "slot").agg(pl.col("count").sum())
+    cells = summed(noun_triples(store), "noun", "verb", "slot")
     return _vectors(cells.collect(), nouns, ["verb", "slot"], rank)
 
 
 def corpus_topics(store: Store, nouns: pl.Series, rank: int) -> Matrix:
     """Nouns are close if they take part in the same events, or in events with the same others."""
-    frames = store.scan("frames").filter(pl.col("pos") == "VERB")
     pairs = [
-        frames.filter(
-            pl.col(f"{one}_kind") == "common", pl.col(f"{other}_kind") == "common"
-        ).select(noun=one, context=other, count="count")
-        for one in _PARTICIPANTS
-        for other in _PARTICIPANTS
-        if one != other
+        scan_frames(store)
+        .filter(pl.col(f"{one}_kind") == "common", pl.col(f"{other}_kind") == "common")
+        .select(noun=one, context=other, count="count")
+        for one, other in permutations(_PARTICIPANTS, 2)
     ]
     if not store.parsed:
         pairs = [
             store.scan("contexts").select(noun=one, context=other, count="count")
             for one, other in (("left", "right"), ("right", "left"))
         ]
-    together = pl.concat(pairs).group_by("noun", "context").agg(pl.col("count").sum()).collect()
+    together = summed(pl.concat(pairs), "noun", "context").collect()
     # Each noun is its own context too, so that two nouns of one event have contexts in common.
     own = together.group_by("noun").agg(context=pl.col("noun").first(), count=pl.max("count"))
     return _vectors(pl.concat([together, own]), nouns, ["context"], rank)

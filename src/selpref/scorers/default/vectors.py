@@ -5,14 +5,13 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from numpy.typing import NDArray
 
-from selpref.scorers.default.space import Matrix
+from selpref.scorers.arrays import Matrix, row_products
 from selpref.store import Store
 
 if TYPE_CHECKING:
     from selpref.store.writer import Draft
 
 Rows = NDArray[Any]
-_CHUNK = 1024  # pairs of rows, which stay in the processor's cache
 
 
 class Vectors:
@@ -35,7 +34,7 @@ class Vectors:
         draft.put_array(f"{name}_scales", self._scales)
 
     def columns(self, start: int, end: int) -> "Vectors":
-        return Vectors(self._cells[:, start:end], self._scales)
+        return Vectors(np.ascontiguousarray(self._cells[:, start:end]), self._scales)
 
     def __getitem__(self, rows: Rows | slice) -> Matrix:
         return np.asarray(self._cells[rows] * self._scales[rows, None], np.float32)
@@ -45,9 +44,5 @@ class Vectors:
 
         Sums of bytes' products are exact in 32-bit floats, so every machine gives the same.
         """
-        sums = np.empty(len(rows), np.float32)
-        for start in range(0, len(rows), _CHUNK):
-            part = slice(start, start + _CHUNK)
-            left, right = self._cells[rows[part]], other._cells[others[part]]
-            sums[part] = np.vecdot(left.astype(np.float32), right.astype(np.float32))
+        sums = row_products(self._cells, rows, other._cells, others)
         return np.asarray(sums * self._scales[rows] * other._scales[others])

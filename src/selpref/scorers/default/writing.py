@@ -7,8 +7,8 @@ import numpy as np
 import polars as pl
 
 from selpref.roles import ROLES
+from selpref.scorers.arrays import Matrix
 from selpref.scorers.default.slots import SEEN_STEP
-from selpref.scorers.default.space import Matrix
 from selpref.scorers.default.vectors import Vectors
 from selpref.store.writer import Draft
 
