@@ -251,5 +251,5 @@ def test_a_stray_cell_is_refused_but_a_far_format_is_not():
         return read(buffer.getvalue())
 
     assert far(None).table.item() == "eat"
-    with pytest.raises(InputError, match=r"stray cell .* row 1048576 or column D"):
+    with pytest.raises(InputError, match=r"stray cell .* at D1048576"):
         far("x")

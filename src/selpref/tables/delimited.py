@@ -15,6 +15,7 @@ from selpref.tables.header import SAMPLE, Top, count_expected, find_header, top_
 from selpref.tables.sheet import Dialect, Sheet, assemble
 
 _DELIMITERS = "\t;,|"  # of two that serve equally well, the first is the less likely in a cell
+_LINE = re.compile(r"[^\r\n]*(?:\r\n?|\n)|[^\r\n]+")
 
 
 def read_delimited(
@@ -27,22 +28,23 @@ def read_delimited(
 ) -> Sheet:
     """The table in a text. See `read_table`."""
     csv.field_size_limit(2**31 - 1)
-    stream, start = io.StringIO(text, newline=""), (header_row or 1) - 1
-    lines = list(islice(stream, start, start + 10 * SAMPLE))
+    start = (header_row or 1) - 1
+    lines = [line[0] for line in islice(_LINE.finditer(text), start + 10 * SAMPLE)]
     marks = _DELIMITERS + " " * bool(re.match(r'("[^"]*" )+"[^"]*"\r?\n', text))  # R's default
     tops = {mark: top_rows(_numbered(lines, mark, start)) for mark in _typed(delimiter) or marks}
     delimiter = max(tops, key=lambda mark: _merit(tops[mark], expect))
     top, skip, choices = tops[delimiter], 0, None
     if not top and header_row is None:
         raise InputError(f"{name} has no table in it")
-    if _lacks_first_heading(top) and (delimiter == "\t" or lines[0].startswith('"')):
+    if _lacks_first_heading(top) and (delimiter == "\t" or lines[min(top) - 1].startswith('"')):
         top = {**top, min(top): ["", *top[min(top)]]}
     if header is None or header_row:
         line = find_header(top, expect, header_row, f"{name}, line")
         header = header or top[line]
         skip = line + sum(cell.count("\n") for cell in top[line])
         choices = f"read the headings in line {line}" if line > min(top) else None
-    sheet = assemble(name, header, *_body(stream, skip, delimiter, len(header), name))
+    body = text[sum(map(len, lines[:skip])) :]
+    sheet = assemble(name, header, *_body(body, skip, delimiter, len(header), name))
     newline = "\r\n" if lines[0].endswith("\r\n") else "\n"
     dialect = Dialect(delimiter, _has_decimal_commas(sheet.table, delimiter), newline=newline)
     return replace(sheet, dialect=dialect, choices=choices)
@@ -60,7 +62,7 @@ def _typed(typed: str | None) -> str | None:
 
 def _numbered(lines: list[str], delimiter: str, start: int) -> Iterator[tuple[int, list[str]]]:
     """Each row with its first line, whatever its quotes."""
-    reader, line = csv.reader(lines, delimiter=delimiter), 0
+    reader, line = csv.reader(lines[start:], delimiter=delimiter), 0
     for row in reader:
         yield start + line + 1, row
         line = reader.line_num
@@ -86,33 +88,36 @@ def _lacks_first_heading(top: Top) -> bool:
     return len(numbers) == len(rows) and any(row[-1] for row in rows)
 
 
-def _body(
-    stream: io.StringIO, skip: int, delimiter: str, width: int, name: str
-) -> tuple[list[pl.Series], pl.Series]:
-    """The columns below the first `skip` lines, and each row's line."""
-    # In TSV that no spreadsheet wrote, a quote is a character like any other.
-    for quote in ('"', None):
-        stream.seek(0)
-        lines = islice(stream, skip, None)
-        reader = csv.reader(lines, delimiter=delimiter, quotechar=quote, strict=True)
-        records: list[str] = []
+def _rows(text: str, delimiter: str, name: str, skip: int) -> pl.Series:
+    """Each row as one string, which is far cheaper than a list, with a NUL between its cells."""
+    if '"' in text:
+        rows: list[str] = []
+        reader = csv.reader(io.StringIO(text, newline=""), delimiter=delimiter, strict=True)
         try:
-            records.extend(map("\0".join, reader))  # a string a row is far cheaper than a list
-            break
+            rows.extend(map("\0".join, reader))
+            return pl.Series(rows)
         except csv.Error as error:
+            # In TSV that no spreadsheet wrote, a quote is a character like any other.
             if delimiter != "\t":
-                line = skip + 1 + len(records) + "".join(records).count("\n")
+                line = skip + 1 + len(rows) + "".join(rows).count("\n")
                 raise InputError(
                     f"{name}, line {line}: a cell opens with a quote and does not end with one; "
                     "put the whole cell in quotes and double the quotes inside it"
                 ) from error
-    rows = pl.Series(records, dtype=pl.String)
-    numbers = pl.int_range(skip + 1, skip + 1 + len(rows), eager=True)
-    if reader.line_num > len(rows):
-        numbers += rows.str.count_matches("\r\n?|\n").cum_sum().shift(fill_value=0)
+    text = text.replace("\r\n", "\n").replace("\r", "\n").replace(delimiter, "\0")
+    return pl.Series([text]).str.split("\n").explode()
+
+
+def _body(
+    text: str, skip: int, delimiter: str, width: int, name: str
+) -> tuple[list[pl.Series], pl.Series]:
+    """The columns of a text that follows `skip` lines, and each row's line."""
+    rows = _rows(text, delimiter, name, skip)
+    heights = rows.str.count_matches("\n", literal=True).cast(pl.Int64) + 1
+    numbers = heights.cum_sum() - heights + skip + 1
     *columns, rest = rows.str.splitn("\0", width + 1).struct.unnest()
     for row in rest.str.contains(r"[^\s\x00]").arg_true().head(1):
-        cells = records[row].count("\0") + 1
+        cells = rows[row].count("\0") + 1
         raise InputError(
             f"{name}, line {numbers[row]}: the row has {cells} cells, but there are {width} column "
             f"names; put quotes around a cell that contains {delimiter!r}, name every column, or "

@@ -23,6 +23,7 @@ Merge = tuple[tuple[int, int], tuple[int, int]]  # the row and column of two cor
 
 _MAX_ROWS, _MAX_COLUMNS, _MAX_CHARACTERS = 1_048_575, 16_384, 32_767  # Excel's, under a header
 _SPARSE_CELLS = 2_000_000  # a sheet that is nearly all empty may span this many
+_DECLARED = re.compile(rb'dimension ref="\w+:([A-Z]+)(\d+)"')
 _FILLED = re.compile(rb' r="([A-Z]+)(\d+)"[^>/]*><[^/]')  # in xlsx, a cell that holds something
 _DATE_FORMATS = {
     datetime.datetime: "yyyy-mm-dd hh:mm:ss",
@@ -83,18 +84,22 @@ def _refuse_unreadable(content: bytes, name: str) -> None:
     for part in archive.namelist():
         if part == "content.xml" and re.search(rb'rows-spanned="(?!1")', archive.read(part)):
             raise InputError(f"{name} has merged rows, which only xlsx can give; save it as xlsx")
-        if part.startswith("xl/worksheets/") and (cells := _FILLED.findall(archive.read(part))):
-            column = max({letters for letters, _ in cells}, key=_column_number)
-            row = int(cells[-1][1])
-            if row * _column_number(column) > max(_SPARSE_CELLS, 100 * len(cells)):
-                raise InputError(
-                    f"{name} has a stray cell far from its table, in row {row} or column "
-                    f"{column.decode()} of a sheet; delete it (Ctrl+End leads there)"
-                )
+        if not part.startswith("xl/worksheets/"):
+            continue
+        # What a sheet declares is quick to read, but takes in cells that have only a format.
+        declared = _DECLARED.findall(archive.open(part).read(4096))
+        if declared and _area(declared) <= _SPARSE_CELLS:
+            continue
+        filled = _FILLED.findall(archive.read(part))
+        if filled and _area(filled) > max(_SPARSE_CELLS, 100 * len(filled)):
+            stray = b"".join(max(filled, key=lambda cell: _area([cell]))).decode()
+            raise InputError(f"{name} has a stray cell far from its table, at {stray}; delete it")
 
 
-def _column_number(letters: bytes) -> int:
-    return reduce(lambda number, letter: number * 26 + letter - ord("A") + 1, letters, 0)
+def _area(cells: Sequence[tuple[bytes, bytes]]) -> int:
+    """How many cells the range from A1 takes to hold these, which come row by row."""
+    widest = max({column for column, _ in cells}, key=lambda column: (len(column), column))
+    return int(cells[-1][1]) * reduce(lambda n, letter: n * 26 + letter - ord("@"), widest, 0)
 
 
 def _choose_sheet(workbook: Any, name: str, expect: Sequence[str], wanted: str | None) -> str:
@@ -171,8 +176,8 @@ def _top(rows: Rows, start: int = 1) -> Top:
 def _text(cell: object) -> str:
     if isinstance(cell, float):
         return f"{cell:.15g}"  # the digits that a spreadsheet shows
-    if cell is None:
-        return ""
+    if cell is None or isinstance(cell, str):
+        return cell or ""
     return str(cell).upper() if isinstance(cell, bool) else str(cell)
 
 
