@@ -17,7 +17,9 @@ from selpref.arguments import extract_arguments
 from selpref.corpus.conllu import read_blocks, read_conllu
 from selpref.corpus.download import default_pipeline
 from selpref.parsing.docs import annotations
-from selpref.parsing.parser import finish, load_parser, raw_tokens
+from selpref.parsing.parser import load_parser
+from selpref.parsing.raw import finish, raw_tokens
+from selpref.parsing.tokens import treebank_tokens
 from selpref.schemas import PASSAGES
 
 CORE = ["subj", "obj", "iobj"]
@@ -69,7 +71,7 @@ def read_treebank(path):
         raise error
 
     with path.open("rb") as stream:
-        return read_conllu(list(read_blocks(stream, path.name, None)), reject).tokens
+        return treebank_tokens(read_conllu(list(read_blocks(stream, path.name, None)), reject))
 
 
 def enhanced_arguments(path, tokens):

@@ -2,6 +2,7 @@
 
 import polars as pl
 
+from selpref.parsing.penn import TAGS
 from selpref.schemas import TOKENS
 
 _UPOS = {
@@ -36,7 +37,7 @@ def parse(*sentences):
                     "lemma": lemma or form.lower(),
                     "upos": _UPOS.get(tag, tag),
                     "tag": tag if tag in _UPOS else "",
-                    "features": "".join(features),
+                    "features": "".join(features) or TAGS.get(tag, ("", ""))[1],
                     "head": int(head),
                     "relation": relation,
                 }

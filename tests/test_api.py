@@ -124,5 +124,5 @@ def test_extract_takes_a_column_with_empty_cells():
     texts = [None, "Cats eat fish."]
     for column in (texts, pl.Series(texts), pd.Series(texts)):
         assert selpref.extract(column)["document"].to_list() == ["2", "2"]
-    with pytest.raises(selpref.InputError, match="7 is no text"):
+    with pytest.raises(selpref.InputError, match="type int is no text"):
         selpref.extract([7])

@@ -22,7 +22,7 @@ TOKENS = pl.Schema(
         "form": pl.String(),  # as written, with straight quotes and composed accents
         "lemma": pl.String(),  # lower case, never null
         "upos": pl.String(),
-        "tag": pl.String(),  # the parser's own fine tag, or ""
+        "tag": pl.String(),  # the parser's own fine tag, or ""; only `parsing/` reads it
         "features": pl.String(),  # as in UD ("Number=Plur|Person=3"), or ""
         "head": pl.Int32(),  # the head's `token`, 0 for the root
         "relation": pl.String(),  # basic Universal Dependencies, with subtypes

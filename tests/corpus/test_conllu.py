@@ -73,9 +73,9 @@ def test_as_people_save_it(read, text):
 
 def test_encodings(read):
     assert read(TEXT.encode("utf-16"), "utf-16").equals(read(TEXT))
-    with pytest.raises(InputError, match=r"line 4: .*0xC4 .* --encoding"):
+    with pytest.raises(InputError, match=r"line 4: .*0xC4 .* `encoding=cp1252`"):
         read(TEXT.encode().replace(b"\tAnna", b"\t\xc4nna"))
-    with pytest.raises(InputError, match=r"line 1: .* --encoding utf-16"):
+    with pytest.raises(InputError, match=r"line 1: .* `encoding=utf-16`"):
         read(TEXT.encode("utf-16"))
 
 
@@ -114,13 +114,7 @@ def test_only_the_malformed_sentence_is_left_out():
     bad = TEXT.replace("\tcase", "").encode()
     errors = []
     blocks = [Block("a", 1, "a", TEXT.encode()), Block("b", 1, "b", bad)]
-    tokens, sizes = read_conllu(blocks, errors.append)
+    tokens, sizes, _ = read_conllu(blocks, errors.append)
     assert [str(error)[:10] for error in errors] == ["b, line 7:"]
     assert tokens["sentence"].to_list() == [1] * 6 + [2] * 3 + [3] * 3
     assert sizes == [(2, 7), (2, 2)]
-
-
-def test_spacys_english_labels_are_translated(read):
-    rows = ["1 Sit sit VERB VB _ 0 ROOT", "2 on on ADP IN _ 1 prep", "3 it it PRON PRP _ 2 pobj"]
-    tokens = read("".join(f"{row} _ _\n".replace(" ", "\t") for row in rows))
-    assert tokens.select("head", "relation").rows() == [(0, "root"), (3, "case"), (1, "obl")]

@@ -10,12 +10,12 @@ import polars as pl
 import pytest
 from xopen import xopen
 
-from selpref.corpus import batches, documents
+from selpref.corpus import documents
 from selpref.corpus.batches import Reader
 from selpref.corpus.documents import Reading
 from selpref.corpus.files import find_files
 from selpref.errors import InputError
-from selpref.parsing.tokens import read_tokens, text_tokens
+from selpref.parsing.tokens import read_tokens
 
 TEXTS = ["The café sells bread & jam.", "Dogs chase cats."]
 PLAIN = "\n\n".join(TEXTS) + "\n"
@@ -144,12 +144,12 @@ def test_a_named_encoding(name, encoding):
 @pytest.mark.parametrize(
     ("name", "content", "message"),
     [
-        ("a.txt", b"One.\n\nA caf\xe9.", "a.txt, line 3: the byte 0xE9 .* --encoding cp1252"),
-        ("a.txt", PLAIN.encode("utf-16"), "a.txt, line 1: .* --encoding utf-16"),
+        ("a.txt", b"One.\n\nA caf\xe9.", "a.txt, line 3: the byte 0xE9 .* `encoding=cp1252`"),
+        ("a.txt", PLAIN.encode("utf-16"), "a.txt, line 1: .* `encoding=utf-16`"),
         ("a.txt", PLAIN * 2 + "\0", "a.txt, line 7: the byte 0x00"),
         ("a.docx", b"PK\x03\x04\0\0", "a.docx is not in a format that can be read"),
         ("a.jsonl", JSONL + '{"text": "cut', "a.jsonl, line 3: this is not JSON"),
-        ("a.jsonl", '{"body": "x"}', "line 1: there is no field 'text', only body; .*--text-field"),
+        ("a.jsonl", '{"body": "x"}', "line 1: there is no field 'text', only body; .*`text_field`"),
         ("a.jsonl", '{"text": 7}', "line 1: the field 'text' holds 7"),
         ("a.jsonl", "[" * 100_000, "line 1: .* nested too deeply"),
         ("a.xml", "<a>\n<b>\n</a>", "a.xml, line 3: .*mismatched tag"),
@@ -228,17 +228,5 @@ def test_missing_input(source, message):
 
 
 def test_text_needs_a_parser_of_its_language():
-    with pytest.raises(InputError, match=r"a.txt is text .* 'de'; name a --parser"):
+    with pytest.raises(InputError, match=r"a.txt is text .* 'de'; name a `parser`"):
         list(read_tokens(save("a.txt"), language="de"))
-
-
-def test_tokens_point_into_the_strings_as_given(monkeypatch):
-    monkeypatch.setattr(batches, "BATCH_CHARACTERS", 10)
-    texts = ["  Dogs bark.\r\n\r\nThe cafe\u0301 isn’t open.", "", "Cats purr."]
-    tokens = text_tokens(texts)
-    places = tokens.select("document", "start", "end").rows()
-    assert [texts[int(name) - 1][start:end] for name, start, end in places] == (
-        ["Dogs", "bark", ".", "The", "cafe\u0301", "is", "n’t", "open", ".", "Cats", "purr", "."]
-    )
-    assert tokens["sentence"].to_list() == [1] * 3 + [2] * 6 + [3] * 3
-    assert text_tokens("").is_empty()

@@ -53,7 +53,7 @@ def test_multiwords_count_whole_and_must_agree_in_a_merge(tmp_path):
     assert model.explain("ate", "patient", "two hot dogs")["count"].item() == 1
     assert model.frames("eat", word_based=True)["obj"].item() == "hot_dog"
     build_model(tmp_path / "a.txt", tmp_path / "b")
-    with pytest.raises(ModelError, match="different --multiwords"):
+    with pytest.raises(ModelError, match="different `multiwords`"):
         merge_models([tmp_path / "a", tmp_path / "b"], tmp_path / "m")
 
 
@@ -204,7 +204,7 @@ def test_models_that_do_not_add_up_are_refused(corpus, tmp_path):
     with writing(tmp_path / "pruned") as draft:
         draft.manifest.update(Store(first).manifest, pruning={"triples": 2})
     for reason in ("language", "unparsed", "twice", "pruned"):
-        with pytest.raises(ModelError, match=f" (--)?{reason}"):
+        with pytest.raises(ModelError, match=f" `?{reason}"):
             merge_models([first, tmp_path / reason], tmp_path / "m")
     with pytest.raises(InputError, match="two or more"):
         merge_models([first], tmp_path / "m")

@@ -38,7 +38,7 @@ class Mentions(Clauses):
         self.noun: Mask = (upos("NOUN", "PROPN") | numeral | indefinite) & ~part
         capital = np.append(tokens["form"].str.contains(r"\p{Lu}").to_numpy(), False)
         self.name: Mask = upos("PROPN") & capital
-        self.plural = self.features.having("Number=Plur", "Number=Ptan") | self.tag("NNS", "NNPS")
+        self.plural = self.features.having("Number=Plur", "Number=Ptan")
         self.plural |= numeral & ~self.lemma("one", "1")
         joined = relation("conj") & self.has(relation("cc") & self.listed("conjunctions"))
         self.coordinated = self.has(joined & self.nominal & ~self.clause)

@@ -12,7 +12,7 @@ def pleonastic(m: Mentions) -> Mask:
     clause = m.climb(m.auxiliary)[m.head]
     subject = m.relation.under("nsubj") & (_ambient(m) | _cleft(m) | _extraposed(m))[clause]
     # Word order is enough for "it was raining", however that is parsed.
-    rains = m.lemma("be")[m.after] & (m.listed("weather") & m.tag("VBG"))[m.after[m.after]]
+    rains = m.lemma("be")[m.after] & (m.listed("weather") & m.ing)[m.after[m.after]]
     empty: Mask = it & (m.relation.under("expl") | subject | rains | _anticipates(m))
     return empty
 

@@ -25,7 +25,8 @@ class Clauses(Tree):
         self.clause: Mask = self.verb | (self.copula != NONE)
         self.auxiliary = relation.under("aux", "cop")
         self.marker = self.child(relation.under("mark"), last=True)
-        self.preposition = self.child(relation.under("case") & ~self.tag("POS"))
+        self.genitive = self.features.having("Poss=Yes")  # among them the "'s", which is a `case`
+        self.preposition = self.child(relation.under("case") & ~self.genitive)
         self.subject = self.child(
             relation.under("nsubj", "csubj") & ~relation.having(":outer"), last=True
         )
@@ -71,27 +72,28 @@ class Clauses(Tree):
         return np.where(first == NONE, self.row, first)
 
     @cached_property
-    def _ing(self) -> Mask:
+    def ing(self) -> Mask:
+        """Present participles, gerunds and converbs."""
         features = self.features
         present = features.having("VerbForm=Part") & features.having("Tense=Pres")
-        return self.tag("VBG") | present | features.having("VerbForm=Ger", "VerbForm=Conv")
+        return present | features.having("VerbForm=Ger", "VerbForm=Conv")
 
     @cached_property
     def participle(self) -> Mask:
         """Past participles, other than the active ones that are a Slavic past tense."""
-        past = (self.tag("VBN") | self.features.having("VerbForm=Part")) & ~self._ing
+        past = self.features.having("VerbForm=Part") & ~self.ing
         return past & ~self.features.having("Voice=Act")
 
     @cached_property
     def gerund(self) -> Mask:
         """Clauses like "eating", "being eaten" and "having eaten"."""
-        return self._ing[self._leader] & self.clause
+        return self.ing[self._leader] & self.clause
 
     @cached_property
     def infinitive(self) -> Mask:
-        plain = self.tag("VB") | self.features.having("VerbForm=Inf")
-        finite = self.has(self.auxiliary & self.features.having("VerbForm=Fin") | self.tag("MD"))
-        marked = (self.tag("TO") | self.upos("PART"))[self.marker]
+        plain = self.features.having("VerbForm=Inf")
+        finite = self.has(self.auxiliary & self.features.having("VerbForm=Fin"))
+        marked = self.upos("PART")[self.marker]
         return (plain[self._leader] | marked) & ~finite & self.clause
 
     @cached_property
@@ -127,7 +129,8 @@ class Clauses(Tree):
     def ranked(self) -> Mask:
         """Nouns as in "the first pilot" and "the youngest pilot"."""
         ordinal = self.listed("ordinals")
-        return ordinal | self.has(self.relation("amod") & (ordinal | self.tag("JJS")))
+        superlative = self.features.having("Degree=Sup")
+        return ordinal | self.has(self.relation("amod") & (ordinal | superlative))
 
     @cached_property
     def particle(self) -> Rows:

@@ -12,7 +12,7 @@ def referents(c: Clauses) -> Rows:
     marked = c.features.having("PronType=Rel", ",Rel")
     opens_clause = c.upos("PUNCT", "ADP", "NOUN", "PROPN")[c.before] & (c.row < c.head)
     if "relative_pronouns" in c.lists:
-        likely = c.listed("relative_pronouns") & (c.row < c.head) & ~c.tag("DT")
+        likely = c.listed("relative_pronouns") & (c.row < c.head) & ~c.features.having("Dem")
         likely |= c.listed("relative_pronouns") & c.relation("nmod")
     else:  # a treebank with no features
         likely = c.features("") & opens_clause & c.relation("acl:relcl")[c.head]
@@ -25,7 +25,7 @@ def referents(c: Clauses) -> Rows:
     noun = np.where(c.relation.under("acl")[clause], c.head[clause], NONE)
     noun[(noun > rows) & (noun < clause) | c.verb[noun]] = NONE
     # With no clause to introduce, "who" is a question word and "that" a demonstrative.
-    only_relative = c.features.having("PronType=Rel") | c.tag("WDT") & ~c.listed("free_relatives")
+    only_relative = c.features.having("PronType=Rel") | _wh(c) & c.listed("relative_things")
     free = c.has(c.relation("acl:relcl"))[rows] & marked[rows]
     relative = ((clause != NONE) | only_relative[rows]) & ~free
     referent = c.row.copy()
@@ -39,7 +39,7 @@ def fill_gaps(c: Clauses, referent: Rows, obj: Slot, iobj: Slot, stranded: Slot)
     `stranded` is filled at the row of the preposition.
     """
     relation, head = c.relation, c.head
-    wh = (referent != c.row) | c.tag("WRB", "WP$", "WDT", "WP") | c.listed("relative_adverbs")
+    wh = (referent != c.row) | _wh(c) | c.listed("relative_adverbs")
     wh &= ~c.has(relation("acl:relcl")) & ~relation.under("mark")
     for _ in range(3):  # "in the house of whose owner"
         wh |= c.has(wh & ~c.clause & ~relation.under("acl"))
@@ -68,6 +68,10 @@ def fill_gaps(c: Clauses, referent: Rows, obj: Slot, iobj: Slot, stranded: Slot)
     double = ~moves & (obj.filler[verb] > verb) & c.listed("dative")[verb]
     iobj.fill(verb[double], obj.filler[verb[double]], "direct")
     obj.filler[verb[double]] = fronted[double]
+
+
+def _wh(c: Clauses) -> Mask:
+    return c.features.having("PronType=Int", "PronType=Rel")
 
 
 def _gap_sites(c: Clauses, site: Rows, lacks_object: Mask) -> tuple[Rows, Rows]:

@@ -106,7 +106,8 @@ def _agents(c: Clauses, phrase: Mask) -> Mask:
     markers = c.lists.get("agent_markers") or _AGENT_MARKERS.get(c.language, [])
     labelled = c.relation("obl:agent")
     plain = phrase & c.lemma.among(markers)[c.preposition] & ~c.has(labelled)[c.head]
-    manner = c.listed("manners") & ~c.has(c.relation.under("det", "amod", "nmod")) & c.tag("NN")
+    manner = c.listed("manners") & ~c.has(c.relation.under("det", "amod", "nmod"))
+    manner &= c.upos("NOUN") & ~c.features.having("Number=Plur")
     number = c.upos("NUM") & ~c.has(c.relation("nmod"))
     return (labelled | plain) & c.passive[c.head] & ~(manner | number | c.listed("times"))
 

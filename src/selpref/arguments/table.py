@@ -137,7 +137,7 @@ def _slot_names(c: Clauses, slot: Rows, preposition: Rows) -> pl.Series:
     lemma = c.tokens["lemma"]
     participial = c.upos("VERB")[word]  # "including" is not "include"
     forms = c.tokens["form"].gather(word[participial]).str.to_lowercase()
-    continues = c.relation("fixed", "case") & ~c.tag("POS")
+    continues = c.relation("fixed", "case") & ~c.genitive
     parts = ["pp:" + lemma.gather(word).scatter(np.flatnonzero(participial), forms)]
     continues &= ~(c.relation("obl")[c.before] & c.relation("case"))  # "was broken into by thieves"
     for _ in range(2):

@@ -20,7 +20,7 @@ from selpref.corpus.documents import PIECE, Document, Reading, read_jsonl, read_
 from selpref.corpus.files import FORMATS, STDIN, CorpusFile, format_of, is_binary
 from selpref.corpus.markup import read_html, read_sgml, read_xml
 from selpref.corpus.passages import passages
-from selpref.errors import InputError
+from selpref.errors import InputError, option
 from selpref.schemas import PASSAGES
 
 BATCH_CHARACTERS = 1_000_000
@@ -114,7 +114,8 @@ class Reader:
             if not file.found:
                 raise InputError(
                     f"{name} is not in a format that can be read ({', '.join(FORMATS)}); unpack "
-                    "it or save it as text, or, if it is text, pass --encoding utf-16-le"
+                    "it or save it as text, or, if it is text, pass "
+                    f"{option('encoding', 'utf-16-le')}"
                 )
             self.strays.append(name)
         elif kind == "conllu":

@@ -5,7 +5,6 @@ import re
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from functools import partial
-from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -13,9 +12,8 @@ import polars as pl
 from numpy.typing import NDArray
 
 from selpref.corpus.documents import MAX_RECORD, PIECE, bad_byte, decoded, too_long
-from selpref.errors import InputError
+from selpref.errors import InputError, option
 from selpref.language.spelling import plain_words
-from selpref.parsing import labels
 from selpref.schemas import TOKENS
 
 BLOCK_BYTES = 1 << 24
@@ -46,8 +44,9 @@ class Block(NamedTuple):
 class Treebank(NamedTuple):
     """The sound sentences of some blocks, and how many documents and words each block has."""
 
-    tokens: pl.DataFrame
+    tokens: pl.DataFrame  # in the files' own labels
     sizes: list[tuple[int, int]]
+    bounds: list[int]  # the rows at which the blocks start, and the last one ends
 
 
 def read_blocks(stream: io.BufferedReader, name: str, encoding: str | None) -> Iterator[Block]:
@@ -133,7 +132,7 @@ def read_conllu(
         opens_file = block.line == 1 and bounds[number] < bounds[number + 1]
         unmarked = opens_file and (own.is_empty() or own[0] > rows[bounds[number]])
         sizes.append((len(own) + int(unmarked), int(counted[number + 1] - counted[number])))
-    return Treebank(_translated(_tokens(words), bounds), sizes)
+    return Treebank(_tokens(words), sizes, bounds.tolist())
 
 
 def _lines(blocks: Sequence[Block]) -> tuple[pl.DataFrame, dict[int, str]]:
@@ -183,7 +182,8 @@ def _line_faults(words: pl.DataFrame, other: pl.DataFrame) -> dict[int, str]:
         elif line["token"] is None:
             reason = f"{line['id']!r:.40} is no ID; CoNLL-U has 1, 1-2 or 1.1 there"
         else:
-            reason = f"{line['head']!r:.40} is no HEAD; parse the file first, or pass --unparsed"
+            reason = f"{line['head']!r:.40} is no HEAD; "
+            reason += f"parse the file first, or pass {option('unparsed')}"
         faults[line["row"]] = reason
     return faults
 
@@ -264,16 +264,3 @@ def _tokens(words: pl.DataFrame) -> pl.DataFrame:
     )
     form, lemma = plain_words(tokens["form"]), plain_words(tokens["lemma"]).str.to_lowercase()
     return tokens.with_columns(form, lemma).select(TOKENS.names()).cast(TOKENS)
-
-
-def _translated(tokens: pl.DataFrame, bounds: Rows) -> pl.DataFrame:
-    """Bring the labels to UD version 2. A block may also have spaCy's English ones."""
-    if not (tokens["relation"] == "pobj").any():
-        return labels.modernise(tokens)
-    parts = (tokens[start:end] for start, end in pairwise(bounds.tolist()))
-    return pl.concat(
-        labels.to_ud(part)
-        if labels.scheme_of(part["relation"].unique()) == "spacy-english"
-        else labels.modernise(part)
-        for part in parts
-    )

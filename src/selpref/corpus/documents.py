@@ -13,7 +13,7 @@ from typing import IO, Any, NamedTuple
 import polars as pl
 
 from selpref.corpus.files import FORMATS
-from selpref.errors import InputError
+from selpref.errors import InputError, option
 
 PIECE = 1 << 16  # a longer line is read in pieces of this many characters
 MAX_RECORD = 1 << 28  # of a JSON line, a web page or a CoNLL-U sentence
@@ -66,9 +66,10 @@ def bad_byte(text: str, encoding: str | None) -> str | None:
     found = "\0" if "\0" in text else not text.isascii() and _UNDECODED.search(text)
     if not found:
         return None
+    example = option("encoding", "utf-16" if found == "\0" else "cp1252")
     return (
         f"the byte 0x{ord(found[0]) & 0xFF:02X} is not {encoding or 'UTF-8'} text; name the "
-        f"file's encoding, as in --encoding {'utf-16' if found == chr(0) else 'cp1252'}"
+        f"file's encoding, as in {example}"
     )
 
 
@@ -143,7 +144,7 @@ def read_parquet(path: str, name: str, reading: Reading) -> Iterator[Document]:
 def _no_field(place: str, field: str, fields: Iterable[str]) -> InputError:
     return InputError(
         f"{place}: there is no field {field!r}, only {', '.join(list(fields)[:20]) or 'none'}; "
-        "name the one with the text by --text-field"
+        f"name the one with the text by {option('text_field')}"
     )
 
 
@@ -153,6 +154,6 @@ def _field_lines(value: Any, place: str, field: str) -> Iterator[str]:
     if not all(part is None or isinstance(part, str) for part in parts):
         raise InputError(
             f"{place}: the field {field!r} holds {value!r:.40}, which is no text; "
-            "name the one with the text by --text-field"
+            f"name the one with the text by {option('text_field')}"
         )
     yield from lines_of("\n\n".join(filter(None, parts)))

@@ -9,7 +9,7 @@ from pathlib import Path
 from filelock import FileLock
 from platformdirs import user_cache_path
 
-from selpref.errors import ParserError
+from selpref.errors import ParserError, option
 
 NAME = "en_core_web_sm"
 VERSION = "3.8.0"
@@ -32,7 +32,8 @@ def default_pipeline() -> Path:
                 reason = str(error).rpartition("Caused by: ")[2]
                 raise ParserError(
                     f"could not fetch the parser {NAME} (12 MB) from conda-forge: {reason}. "
-                    "Connect to the network once, or name an installed spaCy pipeline with --parser"
+                    "Connect to the network once, or name an installed spaCy pipeline with "
+                    f"{option('parser')}"
                 ) from error
             Path(scratch, "site-packages", NAME, folder.name).rename(folder)
     return folder

@@ -13,7 +13,7 @@ from lxml import etree
 from w3lib.encoding import html_body_declared_encoding
 
 from selpref.corpus.documents import PIECE, Document, Reading, lines_of, text_lines
-from selpref.errors import InputError
+from selpref.errors import InputError, option
 
 MAX_DEPTH = 10_000  # of elements within elements, in XML
 
@@ -192,5 +192,6 @@ def _xml_lines(stream: IO[bytes], name: str, encoding: str | None) -> Iterator[s
         reason = expat.ErrorString(error.code) if isinstance(error, expat.ExpatError) else error
         raise InputError(
             f"{name}, line {parser.CurrentLineNumber}: this cannot be read as XML ({reason}); "
-            "mend it, name its --encoding, or read it loosely with --input-format sgml"
+            f"mend it, name its {option('encoding')}, or read it loosely with "
+            f"{option('input_format', 'sgml')}"
         ) from None

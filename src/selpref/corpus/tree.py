@@ -71,7 +71,6 @@ class Tree:
         self.relation = Labels(tokens["relation"])
         self.upos = Labels(tokens["upos"])
         self.lemma = Labels(tokens["lemma"])
-        self.tag = Labels(tokens["tag"])
 
     @cached_property
     def features(self) -> Labels:
@@ -135,7 +134,7 @@ class Tree:
         head = np.where(self.head == NONE, 0, self.head - self.start + 1)[:NONE]
         return self.tokens.with_columns(
             pl.Series("head", head, pl.Int32),
-            *(column.series() for column in (self.relation, self.upos, self.tag, self.features)),
+            *(column.series() for column in (self.relation, self.upos, self.features)),
         )
 
 

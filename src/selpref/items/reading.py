@@ -9,9 +9,7 @@ from selpref.arguments import extract_arguments
 from selpref.corpus.tree import NONE, Tree
 from selpref.items.events import OBLIQUE, preposition_roles
 from selpref.language import word_lists
-from selpref.parsing.items.attachments import settle_attachments
 from selpref.parsing.items.reparsing import parse_items
-from selpref.parsing.tokens import parser_for
 from selpref.roles import ROLES
 from selpref.scorers import Scorer
 from selpref.scorers.queries import join_notes
@@ -26,9 +24,7 @@ def read_events(
 ) -> pl.DataFrame:
     """A row for each text: `verb`, `voice`, the five roles, `preposition`, `oblique`, `note`."""
     store = scorer.store
-    parsing = parser_for("each sentence", store.language, parser)
-    tokens = parse_items(parsing, store, texts, verbs)
-    tokens = settle_attachments(store, tokens)
+    tokens = parse_items(store, texts, verbs, parser)
     arguments = extract_arguments(tokens, store.language).filter(pos="VERB")
     arguments = arguments.with_columns(verb=_unhyphenated(scorer, arguments["verb"]))
     chosen = _chosen_verbs(tokens, arguments, verbs)
@@ -77,7 +73,8 @@ def _chosen_verbs(tokens: pl.DataFrame, arguments: pl.DataFrame, verbs: pl.Serie
     depth, above = np.zeros(len(t.row), np.int64), t.head
     while (above != NONE).any():
         depth, above = depth + (above != NONE), t.head[above]
-    depth += _ASIDE * (t.tag("VBG") & t.has(t.relation("mark")))  # "guilty of taking bribes"
+    gerund = t.features.having("Tense=Pres|VerbForm=Part", "VerbForm=Ger")
+    depth += _ASIDE * (gerund & t.has(t.relation("mark")))  # "guilty of taking bribes"
     places = tokens.select("item", "sentence", "critical", "faults", depth=depth[: tokens.height])
     found = found.hstack(places[found["occurrence"]]).filter(
         pl.col("critical") | pl.col("nouns") & ~pl.col("copula")

@@ -14,7 +14,7 @@ TAGS = dict.fromkeys(_PUNCTUATION, ("PUNCT", "")) | {
     "AFX": ("ADJ", ""),
     "CC": ("CCONJ", ""),
     "CD": ("NUM", "NumType=Card"),
-    "DT": ("DET", ""),
+    "DT": ("DET", "PronType=Art,Dem"),
     "EX": ("PRON", ""),
     "IN": ("ADP", ""),
     "JJ": ("ADJ", "Degree=Pos"),
@@ -26,7 +26,7 @@ TAGS = dict.fromkeys(_PUNCTUATION, ("PUNCT", "")) | {
     "NNP": ("PROPN", "Number=Sing"),
     "NNPS": ("PROPN", "Number=Plur"),
     "PDT": ("DET", ""),
-    "POS": ("PART", ""),
+    "POS": ("PART", "Poss=Yes"),
     "PRP": ("PRON", "PronType=Prs"),
     "PRP$": ("PRON", "Poss=Yes|PronType=Prs"),
     "RB": ("ADV", ""),
@@ -46,6 +46,8 @@ TAGS = dict.fromkeys(_PUNCTUATION, ("PUNCT", "")) | {
     "WP$": ("PRON", "Poss=Yes|PronType=Int,Rel"),
     "WRB": ("ADV", "PronType=Int,Rel"),
 }
+UPOS = pl.col("tag").replace_strict({tag: said[0] for tag, said in TAGS.items()}, default="X")
+FEATURES = pl.col("tag").replace_strict({tag: said[1] for tag, said in TAGS.items()}, default="")
 
 # By the first two letters of the tag.
 _CLOSED = {

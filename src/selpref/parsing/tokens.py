@@ -1,19 +1,30 @@
-"""Files and strings to tokens tables, in this process."""
+"""Files, strings and spaCy Docs to tokens tables, in this process."""
 
 import math
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import pairwise
 from pathlib import Path
+from typing import TYPE_CHECKING, Any, TypeAlias
 
 import polars as pl
 
 from selpref.corpus.batches import Batch, Reader
-from selpref.corpus.conllu import Block, read_conllu
+from selpref.corpus.conllu import Block, Treebank, read_conllu
 from selpref.corpus.documents import Document, Reading, lines_of
 from selpref.corpus.files import CorpusFile, Sources, find_files
-from selpref.errors import InputError
-from selpref.parsing.parser import Parser, default_identity, load_parser, renumbered
+from selpref.errors import InputError, option
+from selpref.parsing import labels
+from selpref.parsing.docs import DocReader, missing_step
+from selpref.parsing.parser import default_identity, load_parser
+from selpref.parsing.protocol import Parser
+from selpref.parsing.raw import renumbered
 from selpref.schemas import TOKENS
+
+if TYPE_CHECKING:
+    from spacy.tokens import Doc
+
+Texts: TypeAlias = "str | Doc | Iterable[str | Doc | None]"
 
 _CODE = re.compile(r"([a-z]{2,3})([-_]\w+)?")
 _TREEBANK = re.compile(r"([a-z]{2,3})_\w+-ud-")  # as in de_gsd-ud-train.conllu
@@ -33,7 +44,7 @@ def corpus_language(
     if len(named) > 1:
         raise InputError(
             f"these treebanks are of several languages ({', '.join(sorted(named))}); "
-            "name the files of one, or pass --language"
+            f"name the files of one, or pass {option('language')}"
         )
     return named.pop() if named else "en"
 
@@ -44,7 +55,7 @@ def parser_for(file: str, language: str, parser: str | Path | None) -> Parser:
         return load_parser(parser)
     raise InputError(
         f"{file} is text that needs parsing, and {parser or 'the default parser'} is not for the "
-        f"language {language!r}; name a --parser that is, or give CoNLL-U"
+        f"language {language!r}; name a {option('parser')} that is, or give CoNLL-U"
     )
 
 
@@ -87,8 +98,19 @@ def read_tokens(
 
 def _tokens(batch: Batch, reader: Reader, language: str, parser: str | Path | None) -> pl.DataFrame:
     if isinstance(batch, Block):
-        return read_conllu([batch], reader.reject).tokens
+        return treebank_tokens(read_conllu([batch], reader.reject))
     return parser_for(batch.file, language, parser).parse(batch.table())
+
+
+def treebank_tokens(treebank: Treebank) -> pl.DataFrame:
+    """A treebank in UD version 2. Any block may have version 1, or spaCy's English labels."""
+    tokens = treebank.tokens
+    if not (tokens["relation"] == "pobj").any():
+        return labels.universal(tokens, "ud")
+    parts = (tokens[start:end] for start, end in pairwise(treebank.bounds))
+    return pl.concat(
+        labels.universal(part, labels.scheme_of(part["relation"].unique())) for part in parts
+    )
 
 
 def no_text(files: Sequence[CorpusFile], reader: Reader) -> InputError:
@@ -104,19 +126,65 @@ def no_text(files: Sequence[CorpusFile], reader: Reader) -> InputError:
     return InputError(reason)
 
 
-def text_tokens(texts: str | Sequence[str], parser: str | Path | None = None) -> pl.DataFrame:
-    """The tokens of strings, with offsets into them. The documents are named "1", "2", …"""
-    strings = [texts] if isinstance(texts, str) else map(_string, texts)
-    documents = (Document(str(number), lines_of(text)) for number, text in enumerate(strings, 1))
-    batches = Reader(Reading()).cut(documents, "the text")
-    tables = [load_parser(parser).parse(batch.table()) for batch in batches]
-    return renumbered(pl.concat([TOKENS.to_frame(), *tables], rechunk=True))
+def text_tokens(texts: Texts, parser: str | Path | None = None) -> pl.DataFrame:
+    """The tokens of strings or Docs, with offsets into them. The documents are named "1", "2", …
+
+    A Doc keeps its own parse. One that has none is parsed from its text.
+    """
+    listed = listed_texts(texts)
+    language, strings, docs = text_language(listed, parser), [], {}
+    for number, text in enumerate(listed, 1):
+        if isinstance(text, str) or missing_step(text):
+            strings.append(Document(str(number), lines_of(str(text))))
+        else:
+            docs[number] = text
+    tables = [DocReader().tokens(docs) if docs else TOKENS.to_frame()]
+    for batch in Reader(Reading()).cut(strings, "the input"):
+        tables.append(parser_for(batch.file, language, parser).parse(batch.table()))
+    tokens = pl.concat(tables, rechunk=True)
+    if docs and strings:
+        tokens = tokens.sort(pl.col("document").cast(pl.Int64), maintain_order=True)
+    return renumbered(tokens)
 
 
-def _string(text: object) -> str:
-    """One of several texts. An empty cell of a table's column is an empty text."""
-    if text is None or (isinstance(text, float) and math.isnan(text)):
+def text_language(texts: Sequence["str | Doc"], parser: str | Path | None) -> str:
+    """The language of `listed_texts`: that of the Docs among them, or else the parser's."""
+    own = sorted({text.lang_ for text in texts if not isinstance(text, str)})
+    if len(own) > 1:
+        raise InputError(
+            f"these Docs are of several languages ({', '.join(own)}); give those of one"
+        )
+    return own[0] if own else corpus_language((), None, parser)
+
+
+def listed_texts(texts: Texts) -> list["str | Doc"]:
+    """One text or several, as a list. An empty cell of a table's column is an empty text."""
+    if hasattr(type(texts), "columns"):
+        raise _wrong_type(texts, 'give its column of texts, as in table["sentence"]')
+    if hasattr(texts, "as_doc"):
+        raise _wrong_type(texts, "give its Doc, or span.as_doc()")
+    if _is_text(texts):
+        return [_text(texts)]
+    if isinstance(texts, bytes | Mapping) or not isinstance(texts, Iterable):
+        raise _wrong_type(texts)
+    return list(map(_text, texts))
+
+
+def _is_text(text: object) -> bool:
+    """A string or a Doc, told apart from other values with no import of spaCy."""
+    return isinstance(text, str) or hasattr(text, "has_annotation")
+
+
+def _text(cell: Any) -> Any:
+    if _is_text(cell):
+        return cell
+    missing = cell is None or type(cell).__name__ == "NAType"  # the latter is pandas's
+    if missing or (isinstance(cell, float) and math.isnan(cell)):
         return ""
-    if not isinstance(text, str):
-        raise InputError(f"{text!r:.40} is no text; give a string, or a list of strings")
-    return text
+    raise _wrong_type(cell)
+
+
+def _wrong_type(
+    value: object, remedy: str = "give a string or a spaCy Doc, or a list of them"
+) -> InputError:
+    return InputError(f"a value of the type {type(value).__name__} is no text; {remedy}")

@@ -15,7 +15,7 @@ from selpref.corpus.batches import Reader
 from selpref.corpus.documents import Reading
 from selpref.corpus.files import Source, Sources, find_files
 from selpref.corpus.multiwords import read_multiwords
-from selpref.errors import InputError, ModelError
+from selpref.errors import InputError, ModelError, option
 from selpref.parsing.tokens import corpus_language, no_text, parser_identity
 from selpref.pipeline.executors import Workers, cluster_workers, local_workers, run_jobs
 from selpref.pipeline.shards import Shard, rules_key, shards
@@ -55,12 +55,16 @@ def build_model(
     If the build stops, the same call carries on from the shards that were finished.
     """
     if workers is not None and workers < 1:
-        raise InputError(f"--workers is {workers}; it must be 1 or more")
+        raise InputError(f"{option('workers')} is {workers}; it must be 1 or more")
     if workers and scheduler:
-        raise InputError("with --scheduler, the cluster has the workers; leave out --workers")
+        raise InputError(
+            f"with {option('scheduler')}, the cluster has the workers; "
+            f"leave out {option('workers')}"
+        )
     if unparsed and (parser or keep_parses or multiwords):
         raise InputError(
-            "--unparsed uses no parser; leave out --parser, --keep-parses and --multiwords"
+            f"{option('unparsed')} uses no parser; leave out {option('parser')}, "
+            f"{option('keep_parses')} and {option('multiwords')}"
         )
     phrases = read_multiwords(multiwords) if multiwords else ()
     target = Path(output).expanduser().resolve()

@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 
 import loky
 
-from selpref.errors import InputError, SelprefError
+from selpref.errors import InputError, SelprefError, option
 from selpref.pipeline.work import Job, Tally, run_job
 
 ONE_THREAD = dict.fromkeys(
@@ -58,7 +58,8 @@ def run_jobs(jobs: Iterable[Job], workers: Workers) -> Iterator[tuple[Job, Tally
         names = dict.fromkeys(job.shard.name for job in lost or running.values())
         raise SelprefError(
             f"a worker died while reading {' or '.join(names) or 'the corpus'}, perhaps for lack "
-            "of memory; run the same command to carry on, with fewer --workers if it happens again"
+            f"of memory; run the same command to carry on, with fewer {option('workers')} if it "
+            "happens again"
         ) from error
 
 
@@ -95,7 +96,9 @@ def cluster_workers(address: str) -> Iterator[Workers]:
     try:
         import distributed
     except ImportError:
-        raise InputError("--scheduler needs Dask: pip install 'selpref[cluster]'") from None
+        raise InputError(
+            f"{option('scheduler')} needs Dask: pip install 'selpref[cluster]'"
+        ) from None
     dask: Any = distributed
     try:
         client = dask.Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)

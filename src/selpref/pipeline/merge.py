@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from selpref.corpus.files import Source, Sources, listed_paths
-from selpref.errors import InputError, ModelError
+from selpref.errors import InputError, ModelError, option
 from selpref.pipeline.build import disk_errors
 from selpref.pipeline.summary import listed_sources
 from selpref.pipeline.sums import packed_slices, put_sum
@@ -57,12 +57,12 @@ def _check(stores: Sequence[Store]) -> None:
             )
         if store.parsed != first.parsed:
             raise ModelError(
-                f"only one of {first.path} and {store.path} was built with --unparsed; "
+                f"only one of {first.path} and {store.path} was built with {option('unparsed')}; "
                 "merge models of one kind"
             )
         if len({tuple(s.manifest["settings"].get("multiwords", ())) for s in (first, store)}) > 1:
             raise ModelError(
-                f"{first.path} and {store.path} were built with different --multiwords; "
+                f"{first.path} and {store.path} were built with different {option('multiwords')}; "
                 "build both with one list"
             )
         twin = seen.setdefault(store.manifest["checksum"], store)

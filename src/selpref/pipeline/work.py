@@ -14,10 +14,11 @@ from selpref.corpus.batches import Text
 from selpref.corpus.conllu import read_conllu
 from selpref.corpus.multiwords import join_multiwords
 from selpref.errors import InputError, SelprefError
-from selpref.parsing.parser import finish, load_parser
+from selpref.parsing.kept import Reject, parse_files, read_kept
+from selpref.parsing.parser import load_parser
 from selpref.parsing.tokeniser import split_words
+from selpref.parsing.tokens import treebank_tokens
 from selpref.pipeline.counts import count_tokens
-from selpref.pipeline.parses import keep, kept_file, parse_shard, read_kept
 from selpref.pipeline.shards import Shard, digest, rules_key
 from selpref.pipeline.sums import pack
 
@@ -62,7 +63,7 @@ class Job:
         """The file for the shard's parse, if parses are kept."""
         if self.parses is None or self.identity is None:
             return None
-        return kept_file(self.parses, self.identity, self.shard)
+        return self.parses / digest(self.identity)[:16] / f"{self.shard.key}.parquet"
 
 
 def finished(job: Job) -> Tally | None:
@@ -93,27 +94,15 @@ def run_job(job: Job) -> Tally:
             raise error
         skipped.append(str(error))
 
-    shard, raw = job.shard, read_kept(job.kept) if job.kept else None
-    reused = raw is not None
-    lost: set[str] = set()
+    shard, tokens = job.shard, read_kept(job.kept) if job.kept else None
+    reused = tokens is not None
     if shard.blocks:
-        tokens, sizes = read_conllu(shard.blocks, reject, trees=not job.unparsed, places=False)
-    elif job.unparsed:
-        tokens = split_words(pl.concat(text.table() for text in shard.texts))
+        treebank = read_conllu(shard.blocks, reject, trees=not job.unparsed, places=False)
+        tokens, sizes = treebank_tokens(treebank), treebank.sizes
     else:
-        if raw is None:
-            parser = load_parser(job.parser)
-            if parser.identity != job.identity:
-                raise SelprefError(f"a worker has the parser {parser.identity}, not {job.identity}")
-            raw = parse_shard(shard, parser, reject)
-            if skipped:
-                lost = {name for text in shard.texts for name, _, _ in text.rows}
-                lost -= set(raw["document"].unique())
-            elif job.kept:
-                keep(raw, job.kept)
-        tokens = finish(raw)
-    if shard.texts:
-        sizes = [_size(text, lost) for text in shard.texts]
+        tokens = _text_tokens(job, reject) if tokens is None else tokens
+        read = set(tokens["document"].unique()) if skipped else None
+        sizes = [_size(text, read) for text in shard.texts]
     sources = [(batch.file, *size) for batch, size in zip(shard.batches, sizes, strict=True)]
     tally = Tally(sources, int((tokens["token"] == 1).sum()), tokens.height, skipped, reused)
     tokens = join_multiwords(tokens, job.multiwords)
@@ -122,10 +111,21 @@ def run_job(job: Job) -> Tally:
     return tally
 
 
-def _size(text: Text, lost: set[str]) -> tuple[int, int]:
-    """The documents and words of a batch, without those that the parser failed on."""
+def _text_tokens(job: Job, reject: Reject) -> pl.DataFrame:
+    files = [text.table() for text in job.shard.texts]
+    if job.unparsed:
+        return split_words(pl.concat(files))
+    parser = load_parser(job.parser)
+    if parser.identity != job.identity:
+        raise SelprefError(f"a worker has the parser {parser.identity}, not {job.identity}")
+    return parse_files(parser, files, reject, packed=job.shard.packed, keep=job.kept)
+
+
+def _size(text: Text, read: set[str] | None) -> tuple[int, int]:
+    """The documents and words of a batch; if the parser failed on some, only of those `read`."""
+    lost = set() if read is None else {name for name, _, _ in text.rows} - read
     words = sum(len(passage.split()) for name, _, passage in text.rows if name not in lost)
-    return max(0, text.documents - len(lost & {name for name, _, _ in text.rows})), words
+    return max(0, text.documents - len(lost)), words
 
 
 def _write(counts: dict[str, pl.DataFrame], tally: Tally, output: Path) -> None:

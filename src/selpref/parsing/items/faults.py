@@ -3,9 +3,10 @@
 import numpy as np
 import polars as pl
 
-from selpref.corpus.tree import NONE, Tree
+from selpref.corpus.tree import NONE
 from selpref.language import word_lists
 from selpref.parsing.items.word_classes import OPENERS
+from selpref.parsing.labels.parse import EnglishTree
 
 _GRAVE = 3  # what a fault counts for that leaves no reading
 _ATTESTED = 20  # uses from which a word's classes in the corpus count as evidence
@@ -13,7 +14,7 @@ _ATTESTED = 20  # uses from which a word's classes in the corpus count as eviden
 
 def count_faults(tokens: pl.DataFrame) -> pl.Series:
     """For each token, the faults of its whole document. The worst kinds count for more."""
-    t = Tree(tokens)
+    t = EnglishTree(tokens)
     relation, tag, upos = t.relation, t.tag, t.upos
     lists = word_lists("en")["arguments"]
     verbal, uses, critical = (

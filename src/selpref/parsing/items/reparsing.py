@@ -7,12 +7,16 @@ likely verb, and the parse with the fewest faults is kept. Plausibility has no p
 
 from collections.abc import Iterator
 from itertools import pairwise
+from pathlib import Path
 
 import polars as pl
 
+from selpref.parsing.items.attachments import settle_attachments
 from selpref.parsing.items.faults import count_faults
 from selpref.parsing.items.word_classes import Word, describe_words
-from selpref.parsing.parser import Parser, finish, renumbered
+from selpref.parsing.protocol import Parser
+from selpref.parsing.raw import finish, renumbered
+from selpref.parsing.tokens import parser_for
 from selpref.schemas import PASSAGES
 from selpref.store import Store
 
@@ -26,11 +30,18 @@ _VERB = dict(zip(_FORMS, ("steal", "steals", "stealing", "stole", "stolen"), str
 _GIVING = dict(zip(_FORMS, ("give", "gives", "giving", "gave", "given"), strict=True))
 
 
-def parse_items(parser: Parser, store: Store, texts: pl.Series, verbs: pl.Series) -> pl.DataFrame:
+def parse_items(
+    store: Store, texts: pl.Series, verbs: pl.Series, parser: str | Path | None
+) -> pl.DataFrame:
     """The tokens of each text, with its row as `item`. `verbs` may name a verb in each.
 
     `critical` marks the named verb, and `faults` counts what is still wrong with the item.
     """
+    parsing = parser_for("each sentence", store.language, parser)
+    return settle_attachments(store, _best_parses(parsing, store, texts, verbs))
+
+
+def _best_parses(parser: Parser, store: Store, texts: pl.Series, verbs: pl.Series) -> pl.DataFrame:
     raw = _parse(parser, texts)
     words = describe_words(store, raw, verbs)
     best = _judged(raw, words)

@@ -93,7 +93,7 @@ def _demote_prepositions(tree: Tree) -> None:
     relation.set(relation("nmod") & clause, "acl")
 
 
-def _demote_copulas(tree: Tree) -> None:
+def _demote_copulas(tree: EnglishTree) -> None:
     """Make the complement of "be" the head of the clause, except in "there is"."""
     relation = tree.relation
     be = tree.lemma("be") & tree.upos("VERB", "AUX") & ~relation("aux", "auxpass")
@@ -111,7 +111,7 @@ def _demote_copulas(tree: Tree) -> None:
     relation.set(passive & relation("nsubj"), "nsubjpass")
 
 
-def _tag_function_words(tree: Tree) -> None:
+def _tag_function_words(tree: EnglishTree) -> None:
     """Set the parts of speech that depend on the tree."""
     relation, upos, tag = tree.relation, tree.upos, tree.tag
     relation.set(relation("aux") & tag("TO"), "mark")

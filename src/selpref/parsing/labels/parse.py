@@ -3,7 +3,7 @@
 import numpy as np
 import polars as pl
 
-from selpref.corpus.tree import NONE, Mask, Rows, Tree, rows_of
+from selpref.corpus.tree import NONE, Labels, Mask, Rows, Tree, rows_of
 from selpref.language import word_lists
 from selpref.parsing.penn import TAGS
 
@@ -13,6 +13,7 @@ class EnglishTree(Tree):
 
     def __init__(self, tokens: pl.DataFrame) -> None:
         super().__init__(tokens)
+        self.tag = Labels(tokens["tag"])
         self.lists: dict[str, list[str]] = word_lists("en")["arguments"]
         self.noun = self.upos("NOUN", "PROPN")
 
@@ -45,6 +46,9 @@ class EnglishTree(Tree):
         self.upos.set(rows, upos)
         self.features.set(rows, features)
         self.noun[rows] = upos == "NOUN"
+
+    def table(self) -> pl.DataFrame:
+        return super().table().with_columns(self.tag.series())
 
     def lift(self, rows: Rows, old: Rows, relation: str) -> None:
         """Put `rows` in the place of their ancestors `old`, which keep their other dependents."""

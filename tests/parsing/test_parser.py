@@ -7,7 +7,8 @@ from spacy.training import Example
 
 from selpref import ParserError
 from selpref.corpus.download import default_pipeline
-from selpref.parsing.parser import default_identity, english_lemmatiser, load_parser
+from selpref.parsing.docs import english_lemmatiser
+from selpref.parsing.parser import default_identity, load_parser
 from selpref.parsing.tokeniser import split_words
 from selpref.schemas import PASSAGES
 
@@ -32,7 +33,7 @@ def test_small_files_are_parsed_together_as_they_are_apart():
     files = [passages(*TEXTS[:2]), passages(" "), passages(*TEXTS[2:])]
     parser = load_parser()
     apart = pl.concat(parser.parse_raw(file) for file in files)
-    assert parser.parse_files(files).drop("sentence").equals(apart.drop("sentence"))
+    assert parser.parse_raw(*files).drop("sentence").equals(apart.drop("sentence"))
     assert parser.identity == default_identity()
 
 
