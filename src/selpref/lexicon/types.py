@@ -11,20 +11,20 @@ from selpref.errors import InputError
 from selpref.language.spelling import spelling
 from selpref.lexicon.hierarchy import ENGLISH, Hierarchy
 from selpref.store import Store
+from selpref.store.counts import NOMINAL
 from selpref.store.resources import english_resource
 from selpref.wordnet import WordNet
 
 StrPath = str | os.PathLike[str]
 Words = pl.Series | Iterable[str]
 
-KINDS = ("common", "name", "pronoun")
 SHARES = pl.Schema({"word": pl.String, "kind": pl.String, "type": pl.String, "share": pl.Float64})
 _NOUN_BIAS = 5  # "university" is a common noun, though it is more often part of a name
 _OTHER_CASE = 0.02  # the weight of the explorer Cook as a sense of "cook", and the reverse
 
 
 class Types:
-    """Says what words are. Words are lower-case lemmas (`living_room`); a kind is one of `KINDS`.
+    """Says what words are. Words are lower-case lemmas (`living_room`); a kind is one of `NOMINAL`.
 
     A word's types come from the first of these that has it: the hierarchy's own entries, the
     table of names, and WordNet.
@@ -57,8 +57,8 @@ class Types:
 
     def of(self, word: str, kind: str = "common") -> dict[str, float]:
         """A word's lowest types, each with its share of the word's uses, largest first."""
-        if kind not in KINDS:
-            raise InputError(f"the kind is {kind!r}; use {', '.join(KINDS)}")
+        if kind not in NOMINAL:
+            raise InputError(f"the kind is {kind!r}; use {', '.join(NOMINAL)}")
         return dict(self.shares(_pairs([spelling(word)], kind)).select("type", "share").rows())
 
     def share(self, words: Words, name: str, kinds: Words | str = "common") -> pl.Series:

@@ -13,6 +13,7 @@ from selpref.language import word_lists
 from selpref.language.inflection import bases
 from selpref.language.names import PERSON, Names
 from selpref.language.spelling import EMPTY_CELLS, spelling
+from selpref.store.counts import scan_lemmas
 from selpref.store.folder import Store
 
 _FAMILIAR = 10_000  # nouns
@@ -212,10 +213,10 @@ def _difference(text: str, lemma: str) -> str | None:
 
 
 def _familiar(store: Store) -> pl.Series:
-    common = pl.col("upos") == ("NOUN" if store.parsed else "X")
+    common = pl.col("upos") != "PROPN"
     return (
-        store.scan("lemmas")
-        .filter(common | (pl.col("upos") == "PROPN"), pl.col("lemma").str.contains(r"^\p{L}{2,}$"))
+        scan_lemmas(store, ["NOUN", "PROPN"])
+        .filter(pl.col("lemma").str.contains(r"^\p{L}{2,}$"))
         .group_by("lemma")
         .agg(count=(pl.col("count") * common).sum(), total=pl.col("count").sum())
         .filter(3 * pl.col("count") > pl.col("total"))

@@ -6,7 +6,7 @@ from typing import Literal
 import polars as pl
 
 from selpref.parsing import penn
-from selpref.parsing.labels.english import to_ud
+from selpref.parsing.labels.english import VERSION_1, to_ud
 
 __all__ = ["modernise", "scheme_of", "scheme_of_sample", "to_ud", "universal"]
 
@@ -17,19 +17,6 @@ _ENGLISH = {"acomp", "agent", "attr", "dative", "dobj", "neg", "npadvmod", "nsub
 _ENGLISH |= {"pcomp", "pobj", "poss", "prep", "prt", "relcl"}
 _UD = {"cop", "discourse", "fixed", "flat", "iobj", "obj", "obl"}
 _SHARED = {"advcl", "advmod", "amod", "aux", "case", "compound", "conj", "det", "nmod", "nsubj"}
-
-_VERSION_1 = {
-    "dobj": "obj",
-    "nsubjpass": "nsubj:pass",
-    "csubjpass": "csubj:pass",
-    "auxpass": "aux:pass",
-    "neg": "advmod",
-    "mwe": "fixed",
-    "name": "flat",
-    "foreign": "flat:foreign",
-    "remnant": "orphan",
-    "ROOT": "root",
-}
 
 
 def scheme_of(labels: Iterable[str]) -> Scheme | None:
@@ -67,5 +54,5 @@ def modernise(tokens: pl.DataFrame) -> pl.DataFrame:
         .otherwise(features),
         relation=pl.when(under_verb & relation.str.starts_with("nmod") & (relation != "nmod:poss"))
         .then("obl" + relation.str.strip_prefix("nmod"))
-        .otherwise(relation.replace(_VERSION_1)),
+        .otherwise(relation.replace(VERSION_1)),
     )

@@ -9,13 +9,21 @@ from selpref.parsing.labels.mistags import repair_tags
 from selpref.parsing.labels.parse import EnglishTree
 from selpref.parsing.labels.valency import repair_valency
 
-_RENAMED = {
-    "ROOT": "root",
+# The labels of UD version 1, of which spaCy's English scheme shares several.
+VERSION_1 = {
     "dobj": "obj",
-    "dative": "iobj",
     "nsubjpass": "nsubj:pass",
     "csubjpass": "csubj:pass",
     "auxpass": "aux:pass",
+    "neg": "advmod",
+    "mwe": "fixed",
+    "name": "flat",
+    "foreign": "flat:foreign",
+    "remnant": "orphan",
+    "ROOT": "root",
+}
+_RENAMED = VERSION_1 | {
+    "dative": "iobj",
     "agent": "obl:agent",
     "attr": "xcomp",
     "acomp": "xcomp",
@@ -23,7 +31,6 @@ _RENAMED = {
     "relcl": "acl:relcl",
     "poss": "nmod:poss",
     "prt": "compound:prt",
-    "neg": "advmod",
     "quantmod": "advmod",
     "npadvmod": "obl:unmarked",
     "predet": "det:predet",
