@@ -10,6 +10,7 @@ import polars as pl
 from scipy.optimize import least_squares
 from scipy.special import expit
 
+from recipes.bands import error_band
 from recipes.default.evidence import Evidence, Sources
 from selpref.roles import ROLES
 from selpref.scorers.default.slots import competition
@@ -49,12 +50,7 @@ class Combiner:
     def band(self) -> dict[str, list[float]]:
         """For each fit, the 10th and 90th percentiles of the ratings of items with a like fit."""
         items = self.held_out.filter(~pl.col("set").str.starts_with("sp10k"))
-        fits, errors = items["fit"].to_numpy(), (items["rating"] - items["fit"]).to_numpy()
-        knots = np.arange(SCALE[0], SCALE[1] + 1.0)
-        near = [errors[np.argsort(abs(fits - knot), kind="stable")[:200]] for knot in knots]
-        ends = np.quantile(near, [0.1, 0.9], axis=1) + knots
-        low, high = np.maximum.accumulate(np.clip(ends, *SCALE), axis=1).round(2).tolist()
-        return {"fit": knots.tolist(), "low": low, "high": high}
+        return error_band(items["fit"].to_numpy(), items["rating"].to_numpy())
 
 
 def fit_combiner(counts: Store, sources: Sources, evidence: Evidence, ratings: Path) -> Combiner:

@@ -5,14 +5,26 @@ import itertools
 from functools import cached_property
 from pathlib import Path
 
+import numpy as np
 import torch
 from huggingface_hub import hf_hub_download
 
 from recipes.encoder import backbone
-from recipes.encoder.families import Family, sentence_families, triple_families, without_rated
+from recipes.encoder.families import (
+    Family,
+    event_families,
+    sentence_families,
+    triple_families,
+    without_rated,
+)
 from recipes.encoder.network import Network
-from recipes.encoder.training import Lesson, learn
+from recipes.encoder.training import Lesson, learn, rate
+from recipes.encoder.variants import Swapper, unlabelled
 from selpref.encoder.pieces import Splitter
+from selpref.encoder.ratings import PLAUSIBILITY
+
+PARTS = 12
+_NEW_FAMILIES = 15_000
 
 
 class School:
@@ -34,12 +46,31 @@ class School:
 
     @cached_property
     def pupil(self) -> Network:
-        """RoBERTa-base, once it has seen the labels."""
+        """RoBERTa-base, once it has seen all the labels."""
         network = self._network(backbone.BASE, rank=32, lowest=0)
         triples = without_rated(triple_families(), self.ratings)
         self._teach(network, "pupil-general", self._labelled("general") + triples, (1.5e-3, 1e-3))
         self._teach(network, "pupil-kinds", self._labelled("kinds"), (1e-3, 8e-4))
+        aimed = self._labelled("aimed") + without_rated(event_families(), self.ratings)
+        self._teach(network, "pupil-aimed", aimed, (8e-4, 1e-4))
         return network
+
+    def answers(self, member: str, part: int) -> np.ndarray:
+        """The ratings that the `teacher` or the `pupil` gives to a part of the new sentences."""
+        path = self.work / f"answers-{member}-{part}.npy"
+        if not path.exists():
+            texts = [text for family in self._unlabelled[part::PARTS] for text in family]
+            with path.with_suffix(".partial").open("wb") as stream:
+                np.save(stream, rate(getattr(self, member), self.splitter, texts, PLAUSIBILITY))
+            path.with_suffix(".partial").replace(path)
+        return np.load(path)
+
+    @cached_property
+    def _unlabelled(self) -> list[list[str]]:
+        arrays = self._arrays(backbone.BASE)
+        swapper = Swapper(self.splitter, arrays["pieces.weights"] * arrays["pieces.steps"])
+        seeds = self._labelled("general") + self._labelled("kinds")
+        return list(itertools.islice(unlabelled(swapper, seeds, self.corpus), _NEW_FAMILIES))
 
     def _labelled(self, folder: str) -> list[Family]:
         return without_rated(sentence_families(folder), self.ratings)
@@ -50,13 +81,16 @@ class School:
         learn(network, self.splitter, Lesson(name, families, rates), self.work)
 
     def _network(self, name: str, rank: int, lowest: int) -> Network:
-        """A new adapter, on a backbone that is scaled for both prose and short sentences."""
+        arrays = self._arrays(name)
+        torch.manual_seed(0)
+        return Network(arrays, outputs=3, rank=rank, lowest=lowest)
+
+    def _arrays(self, name: str) -> dict[str, torch.Tensor]:
+        """A backbone that is scaled for both prose and short sentences."""
         texts = [family.texts[-1] for family in sentence_families("general")[::120]]
         for path in sorted(self.corpus.glob("*.bz2")):
             with bz2.open(path, "rt", encoding="utf-8") as lines:
                 paragraphs = (line.split() for line in itertools.islice(lines, 200, None))
                 texts.append(" ".join(next(filter(None, paragraphs))[:40]))
         sample = [self.splitter.split(text) for text in texts]
-        arrays = backbone.quantised(name, sample, self.work / f"{name.partition('/')[2]}.pt")
-        torch.manual_seed(0)
-        return Network(arrays, outputs=3, rank=rank, lowest=lowest)
+        return backbone.quantised(name, sample, self.work / f"{name.partition('/')[2]}.pt")

@@ -18,8 +18,8 @@ from recipes.encoder.families import Family
 from recipes.encoder.muon import Muon
 from recipes.encoder.network import Network
 from selpref.encoder.pieces import Pieces, Splitter
+from selpref.encoder.ratings import BLAME, PLAUSIBILITY, TYPICALITY
 
-PLAUSIBILITY, TYPICALITY, BLAME = range(3)
 BATCH_PIECES = 480
 _WARM_UP = 40  # steps
 _PAIR_WEIGHT, _BLAME_WEIGHT = 0.3, 1.0

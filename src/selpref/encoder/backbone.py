@@ -13,7 +13,7 @@ import polars as pl
 from numpy.typing import NDArray
 
 from selpref.encoder.pieces import Pieces
-from selpref.encoder.weights import FOLDER, read_arrays
+from selpref.encoder.weights import FOLDER, Arrays, read_arrays
 
 _BATCH_PIECES = 128  # enough to pay for fetching the weights, and few enough to stay in the cache
 _MOST_THREADS = 8
@@ -68,7 +68,7 @@ def _session(folder: Path) -> onnxruntime.InferenceSession:
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = 1
     options.enable_mem_pattern = False  # batches differ in shape
-    arrays = {}
+    arrays: Arrays = {}
     for path in sorted(folder.glob("backbone-*.parquet")):
         arrays |= read_arrays(path)
     values = [onnxruntime.OrtValue.ortvalue_from_numpy(array) for array in arrays.values()]

@@ -1,18 +1,18 @@
 """Text to the backbone's word pieces, in one spelling whatever capitals it was typed with."""
 
 import re
-import unicodedata
 from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import Path
 
 from tokenizers import Tokenizer
 
+from selpref.language.spelling import plain
+
 START = 0  # the piece that opens every text
 _WORD_START = "Ġ"
 _LETTERS = re.compile(r"[^\W\d_]+")
 _SENTENCE_END = re.compile(r"[.!?][\"')]*$")
-_PLAIN_QUOTES = str.maketrans("‘’ʼ`´“”„", "'''''\"\"\"")
 # Pieces are numbered by frequency. "Tom" comes this many times sooner than "tom"; "Apple" does not.
 _NAME_RATIO = 15
 
@@ -39,11 +39,11 @@ class Splitter:
             pieces = self._word(word, opens)
             ids += pieces
             words += [place] * len(pieces)
-            opens = _SENTENCE_END.search(word.translate(_PLAIN_QUOTES)) is not None
+            opens = _SENTENCE_END.search(plain(word)) is not None
         return Pieces(tuple(ids), tuple(words))
 
     def _split_word(self, word: str, opens_sentence: bool) -> list[int]:
-        word = unicodedata.normalize("NFKC", word.translate(_PLAIN_QUOTES)).casefold()
+        word = plain(word).casefold()
         word = _LETTERS.sub(lambda run: self._spelling(run[0], opens_sentence), word, count=1)
         ids: list[int] = self._tokenizer.encode(f" {word}", add_special_tokens=False).ids
         return ids

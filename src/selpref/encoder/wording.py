@@ -2,7 +2,15 @@
 
 from collections.abc import Mapping
 
+from selpref.roles import ROLES
+
 _SLOT_ROLES = {"subj": "agent", "obj": "patient", "iobj": "recipient", "using": "instrument"}
+_PRONOUNS = {"i", "you", "he", "she", "it", "we", "they", "someone", "something", "everyone"}
+
+
+def has_wording(role: str) -> bool:
+    """Whether the encoder has learnt to judge a role or slot."""
+    return role in ROLES or role in _SLOT_ROLES or role.startswith("pp:")
 
 
 def event_text(verb: str, nouns: Mapping[str, str]) -> str:
@@ -11,7 +19,7 @@ def event_text(verb: str, nouns: Mapping[str, str]) -> str:
     >>> event_text("cut", {"agent": "chef", "instrument": "knife", "pp:into": "cube"})
     'the chef will cut using the knife into the cube'
     """
-    phrases = {_SLOT_ROLES.get(role, role): f"the {noun}" for role, noun in nouns.items()}
+    phrases = {_SLOT_ROLES.get(role, role): _phrase(noun) for role, noun in nouns.items()}
     words = [f"at {phrases['location']}"] if "location" in phrases else []
     words += [f"{phrases['agent']} will" if "agent" in phrases else "they", verb]
     if "recipient" in phrases:
@@ -21,5 +29,9 @@ def event_text(verb: str, nouns: Mapping[str, str]) -> str:
     if "instrument" in phrases:
         words.append(f"using {phrases['instrument']}")
     for slot in sorted(slot for slot in phrases if slot.startswith("pp:")):
-        words.append(f"{slot.removeprefix('pp:').replace('_', ' ')} {phrases[slot]}")
-    return " ".join(words)
+        words.append(f"{slot.removeprefix('pp:')} {phrases[slot]}")
+    return " ".join(words).replace("_", " ")
+
+
+def _phrase(noun: str) -> str:
+    return noun if noun in _PRONOUNS or noun[:1].isupper() else f"the {noun}"
