@@ -5,22 +5,30 @@ Those packages are imported when first needed, so that scoring starts fast.
 
 import os
 from collections.abc import Callable, Mapping, Sequence
-from typing import TYPE_CHECKING, Any, TypeVar, cast
+from typing import TYPE_CHECKING, Any, Literal, TypeVar, cast
 
 import polars as pl
 
-from selpref.errors import InputError, single_row
+from selpref.errors import single_row
 from selpref.scorers import Scorer, open_scorer
-from selpref.scorers.queries import given_columns, query_columns
+from selpref.scorers.queries import given_columns
 from selpref.store import Store
 from selpref.store.resources import shipped
 
 if TYPE_CHECKING:
+    from spacy.tokens import Doc
+
     from selpref.anaphora import Resolution
+    from selpref.items import Shape
+    from selpref.items.columns import Columns, Regions
     from selpref.lexicon import Types
+    from selpref.parsing.tokens import Texts
+    from selpref.pipeline.summary import Summary
     from selpref.scorers.framenet import FrameNet
     from selpref.scorers.resnik import Resnik
     from selpref.stimuli import Check, Design
+    from selpref.stimuli.bands import Bands
+    from selpref.stimuli.measures import Match
 
 Table = TypeVar("Table")  # a Polars or pandas DataFrame; the result is of the same kind
 StrPath = str | os.PathLike[str]
@@ -76,15 +84,10 @@ class Model:
         case, or `columns` says which they are: `{"noun": "Target"}`. `role` and `given` hold for
         every row. `explain` adds the evidence for each fit.
         """
-        from selpref.tables import add_columns, like, to_polars
+        from selpref.items import Shape
 
-        rows = to_polars(table)
-        method = getattr(self.scorer(scorer), "explain" if explain else "score", None)
-        if method is None:
-            raise InputError(f"only the default scorer explains its fits, and {scorer} does not")
-        fits = method(query_columns(rows, columns, role, given))
-        scored: Table = like(add_columns(rows, fits), table)
-        return scored
+        shape = Shape(columns=columns, role=role, given=given)
+        return self._extended(table, shape, scorer, explain=explain)
 
     def explain(
         self, verb: str, role: str, noun: str, *, given: Mapping[str, str] | None = None
@@ -97,28 +100,29 @@ class Model:
     def score_sentences(
         self,
         table: Table,
-        column: str | Sequence[str] = "sentence",
+        column: "Regions" = "sentence",
         *,
-        verb: str | None = None,
+        verb: "Columns | None" = None,
         scorer: str = "default",
         parser: str | None = None,
+        explain: bool = False,
     ) -> Table:
-        """The same rows, plus the verb and nouns that were read, each role's fit, `fit` and `note`.
+        """The same rows, plus each sentence's `fit`, and the event that was read with its fits.
 
-        `column` holds the sentences, or several hold their regions. The column `verb` names each
-        sentence's critical verb.
+        `column` holds the sentences, or several hold their regions. A list in a region's place has
+        a column for each condition: `["start", ["good", "bad"], "end"]`, or `[["good", "bad"]]`
+        for whole sentences. The column `verb` names each sentence's critical verb. `explain` adds
+        the `weakest_word`.
         """
-        from selpref.items import score_sentences
+        from selpref.items import Shape
 
-        return _extend(
-            table, score_sentences, self.scorer(scorer), column, verb=verb, parser=parser
-        )
+        return self._extended(table, Shape(column, verb=verb), scorer, parser, explain=explain)
 
     def rescore(self, table: Table, *, scorer: str = "default") -> Table:
-        """A result of `score_sentences` that you have corrected, with new fits and no parse."""
-        from selpref.items import rescore
+        """A result of `score_sentences` that you have corrected, with its events scored again."""
+        from selpref.items import Shape
 
-        return _extend(table, rescore, self.scorer(scorer))
+        return self._extended(table, Shape(rescore=True), scorer)
 
     def score_wide(
         self,
@@ -133,22 +137,124 @@ class Model:
 
         Two roles get their `difference`. Several columns for a role or the verb are conditions.
         """
-        from selpref.items import score_wide
+        from selpref.items import Shape
 
-        chosen = self.scorer(scorer)
-        return _extend(table, score_wide, chosen, roles, verb=verb, preposition=preposition)
+        return self._extended(table, Shape(roles=roles, verb=verb, preposition=preposition), scorer)
 
-    def check(self, table: Any, *, scorer: str = "default", **options: Any) -> "Check":
-        """Report on a draft's contrasts and matching. See `selpref.stimuli.check`."""
+    def _extended(
+        self,
+        table: Table,
+        shape: "Shape",
+        scorer: str,
+        parser: str | None = None,
+        *,
+        explain: bool = False,
+    ) -> Table:
+        """Score a Polars or pandas table, and give back the same kind."""
+        from selpref.items import score_items
+        from selpref.tables import like, to_polars
+
+        rows = score_items(
+            self.scorer(scorer), to_polars(table), shape, parser=parser, explain=explain
+        )
+        extended: Table = like(rows, table)
+        return extended
+
+    def check(
+        self,
+        table: Any,
+        *,
+        item: str | None = None,
+        condition: "Columns | None" = None,
+        sentence: "Regions | None" = None,
+        rescore: bool = False,
+        roles: "Mapping[str, Columns] | None" = None,
+        verb: "Columns | None" = None,
+        preposition: "Columns | None" = None,
+        columns: Mapping[str, str] | None = None,
+        role: str | None = None,
+        given: Mapping[str, str] | None = None,
+        scorer: str = "default",
+        parser: str | None = None,
+        expect: str | Sequence[str] = (),
+        min_difference: float | None = None,
+        critical: str | None = None,
+        norms: Any = None,
+        match: "Match" = (),
+        words: Sequence[str] | None = None,
+        suggestions: int = 3,
+    ) -> "Check":
+        """Report on a table that has an `item` and a `condition` column, or a column a condition.
+
+        It holds sentences (`sentence`, `verb`), corrected readings (`rescore`), a column a role
+        (`roles`, `verb`, `preposition`), or triples (`columns`, `role`, `given`), as for scoring.
+        With none of these, its headings tell. `expect` says which conditions should fit better:
+        "a>b", "a>b>c" or "a,b>c,d". Frequency and length are those of the word that differs
+        within an item, or of the `critical` role or verb.
+        """
+        from selpref.items import Shape
         from selpref.stimuli import check
+        from selpref.tables import to_polars
 
-        return check(self.scorer(scorer), table, **options)
+        rows = to_polars(table)
+        shape = Shape(
+            sentence, rescore, roles, verb, preposition, columns, role, given, item, condition
+        )
+        return check(
+            self.scorer(scorer),
+            rows,
+            shape.or_guessed(rows),
+            parser=parser,
+            expect=expect,
+            min_difference=min_difference,
+            critical=critical,
+            norms=norms,
+            match=match,
+            words=words,
+            suggestions=suggestions,
+        )
 
-    def design(self, items: Any, *, scorer: str = "default", **options: Any) -> "Design":
-        """Matched items for some verbs, in counterbalanced lists. See `selpref.stimuli.design`."""
+    def design(
+        self,
+        items: Any,
+        *,
+        vary: Literal["noun", "verb", "roles"] = "noun",
+        role: str = "patient",
+        bands: "Bands" = ("plausible", "implausible"),
+        template: str | None = None,
+        given: Mapping[str, str] | None = None,
+        words: Sequence[str] | None = None,
+        types: str | Mapping[str, str] | None = None,
+        norms: Any = None,
+        match: "Match" = (),
+        repeats: bool = False,
+        seed: int = 0,
+        scorer: str = "default",
+    ) -> "Design":
+        """An item for each verb of a list, or for each row of a table of verbs and fixed nouns.
+
+        `vary` is "noun" (one in `role` for each band), "verb" (one for each band), or "roles" (a
+        good agent and a good patient, swapped). They come from `words`, if given, and are of the
+        semantic `types`: one for all, or one by condition. They are matched on frequency, length,
+        and the columns of `norms` that `match` names, with any tolerance: `{"length": 0}`.
+        """
         from selpref.stimuli import design
 
-        return design(self.scorer(scorer), items, **options)
+        return design(
+            self.scorer(scorer),
+            items,
+            vary=vary,
+            role=role,
+            bands=bands,
+            template=template,
+            given=given,
+            words=words,
+            types=types,
+            norms=norms,
+            match=match,
+            repeats=repeats,
+            seed=seed,
+        )
 
     def verbs(
         self,
@@ -171,7 +277,7 @@ class Model:
 
     def features(
         self,
-        text: str | Sequence[str],
+        text: "Texts",
         *,
         scorers: str | Sequence[str] = (),
         features: str | Sequence[str] = (),
@@ -179,11 +285,13 @@ class Model:
         all_predicates: bool = False,
     ) -> pl.DataFrame:
         """What `extract` finds, with `features`: any of fit, count, log_probability and pmi."""
+        from selpref.arguments.analysis import analyse
+        from selpref.arguments.listing import list_arguments
         from selpref.items.features import Features
-        from selpref.parsing.parser import load_parser
 
-        chosen = Features(self.store, load_parser(parser).language, scorers, features)
-        return chosen.add_to(extract(text, parser=parser, all_predicates=all_predicates))
+        tokens, arguments, language = analyse(text, parser)
+        listed = list_arguments(tokens, arguments, all_predicates=all_predicates)
+        return Features(self.store, language, scorers, features).add_to(listed)
 
     def fillers(
         self,
@@ -209,27 +317,49 @@ class Model:
 
         return noun_profile(self.scorer(), noun, top=top)
 
-    def types(self, **options: Any) -> "Types":
+    def types(
+        self,
+        *,
+        types: StrPath | None = None,
+        lexicon: StrPath | None = None,
+        super_types: str | Sequence[str] | None = None,
+        encoding: str = "utf-8",
+    ) -> "Types":
         """The semantic types of words. Bring your own with `types`, `lexicon`, `super_types`."""
         from selpref.lexicon import open_types
 
-        return open_types(self.store, **options)
+        return open_types(
+            self.store, types=types, lexicon=lexicon, super_types=super_types, encoding=encoding
+        )
 
     def frames(
         self,
         words: str | Sequence[str] | None = None,
         *,
         types: "Types | None" = None,
-        **options: Any,
+        pos: str | None = None,
+        word_based: bool = False,
+        slots: Sequence[str] | None = None,
+        filled: Sequence[str] = (),
+        min_count: int = 1,
+        top: int | None = None,
     ) -> pl.DataFrame:
         """Slot frames: `frame`, types by slot (null if unfilled), `count`, `share`, `fillers`.
 
-        With no word, the whole lexicon. The options are `pos`, `word_based`, `slots`, `filled`,
-        `min_count` and `top`.
+        With no word, the whole lexicon. A share is of the frames that have the slots in `filled`.
         """
         from selpref.lexicon.frames import list_frames
 
-        return list_frames(types or self.types(), words, **options)
+        return list_frames(
+            types or self.types(),
+            words,
+            pos=pos,
+            word_based=word_based,
+            slots=slots,
+            filled=filled,
+            min_count=min_count,
+            top=top,
+        )
 
     def senses(self, verb: str, role: str, noun: str) -> pl.DataFrame:
         """A noun's WordNet senses in a role, likeliest first: `sense`, `type`, `probability`."""
@@ -268,27 +398,71 @@ class Model:
         """A noun's likeliest FrameNet roles with a verb, each with the verb's sense."""
         return cast("FrameNet", self.scorer("framenet")).roles(verb, noun, top=top)
 
-    def evaluate(self, ratings: Any, **options: Any) -> pl.DataFrame:
-        """Compare scorers with ratings: tables or files. See `selpref.evaluation.evaluate`."""
-        from selpref.evaluation import evaluate
+    def evaluate(
+        self,
+        ratings: Any,
+        *,
+        scorers: str | Sequence[str] = (),
+        predictions: str | Sequence[str] = (),
+        by: str | Sequence[str] = (),
+        compare: bool = False,
+        columns: Mapping[str, str] | None = None,
+        role: str | None = None,
+        typical: str | None = None,
+        pair_by: str | Sequence[str] = (),
+        rater: str | None = None,
+        item_by: str | Sequence[str] = (),
+        resamples: int = 2000,
+        seed: int = 0,
+    ) -> pl.DataFrame:
+        """How well scorers agree with ratings: a row for each data set, group, scorer and metric.
 
-        return evaluate(self.store, ratings, score_sentences=self.score_sentences, **options)
+        `ratings` is a table or a path, or a list of these. `predictions` names columns of your own
+        to evaluate too. `by` breaks results down by a column, by "seen" (in the corpus) or by
+        "framenet" (seen there). `compare` tests each two scorers against each other. `columns`
+        names the verb, role, noun, rating or sentence; `typical` marks the better rows among those
+        that agree in `pair_by`; rows that agree in `item_by` are ratings of one item.
+        """
+        from selpref.evaluation import Bootstrap, Layout, evaluate
 
-    def pseudo_disambiguate(self, held_out: Paths, **options: Any) -> pl.DataFrame:
-        """Test scorers on a text that the model has not seen, with no ratings."""
-        from selpref.evaluation import pseudo_disambiguate
+        layout = Layout(columns, role, predictions, typical, pair_by, rater, item_by)
+        bootstrap = Bootstrap(resamples, seed, compare)
+        return evaluate(self.store, ratings, layout, bootstrap, scorers=scorers, by=by)
 
-        return pseudo_disambiguate(self.store, held_out, **options)
+    def pseudo_disambiguate(
+        self,
+        held_out: Paths,
+        *,
+        scorers: str | Sequence[str] = (),
+        roles: str | Sequence[str] = (),
+        sample: int = 10_000,
+        compare: bool = False,
+        resamples: int = 2000,
+        seed: int = 0,
+        parser: str | None = None,
+        encoding: str | None = None,
+        text_field: str = "text",
+        input_format: str | None = None,
+    ) -> pl.DataFrame:
+        """Each scorer's accuracy on text that the model was not built from, with no ratings.
 
+        `roles` are agent and patient unless given. The text is read as `build` reads it.
+        """
+        from selpref.evaluation import Bootstrap, pseudo_disambiguate
+        from selpref.parsing.tokens import read_tokens
 
-def _extend(
-    table: Table, work: Callable[..., pl.DataFrame], scorer: Scorer, *more: Any, **options: Any
-) -> Table:
-    """Work on a Polars or pandas table, and give back the same kind."""
-    from selpref.tables import like, to_polars
-
-    extended: Table = like(work(scorer, to_polars(table), *more, **options), table)
-    return extended
+        tokens = read_tokens(
+            held_out,
+            language=self.store.language,
+            parser=parser,
+            encoding=encoding,
+            text_field=text_field,
+            input_format=input_format,
+        )
+        bootstrap = Bootstrap(resamples, seed, compare)
+        return pseudo_disambiguate(
+            self.store, tokens, bootstrap, scorers=scorers, roles=roles, sample=sample
+        )
 
 
 def load(path: StrPath | None = None) -> Model:
@@ -296,11 +470,47 @@ def load(path: StrPath | None = None) -> Model:
     return Model(shipped() if path is None else Store(path))
 
 
-def build(corpus: Paths, output: StrPath, **options: Any) -> Model:
-    """Build a model from files, folders or patterns. The options are those of `selpref build`."""
+def build(
+    corpus: Paths,
+    output: StrPath,
+    *,
+    language: str | None = None,
+    parser: str | None = None,
+    unparsed: bool = False,
+    multiwords: StrPath | None = None,
+    workers: int | None = None,
+    scheduler: str | None = None,
+    keep_parses: StrPath | None = None,
+    replace: bool = False,
+    encoding: str | None = None,
+    text_field: str = "text",
+    input_format: str | None = None,
+    skip_bad: bool = False,
+    progress: "Callable[[Summary], None] | None" = None,
+) -> Model:
+    """Build a model from files, folders or patterns. The options are those of `selpref build`.
+
+    `progress` is called after each shard. If the build stops, the same call carries on.
+    """
     from selpref.pipeline import build_model
 
-    build_model(corpus, output, **options)
+    build_model(
+        corpus,
+        output,
+        language=language,
+        parser=parser,
+        unparsed=unparsed,
+        multiwords=multiwords,
+        workers=workers,
+        scheduler=scheduler,
+        keep_parses=keep_parses,
+        replace=replace,
+        encoding=encoding,
+        text_field=text_field,
+        input_format=input_format,
+        skip_bad=skip_bad,
+        progress=progress,
+    )
     return load(output)
 
 
@@ -313,21 +523,18 @@ def merge(models: Sequence[StrPath], output: StrPath, *, replace: bool = False) 
 
 
 def extract(
-    text: str | Sequence[str], *, parser: str | None = None, all_predicates: bool = False
+    text: "Texts", *, parser: str | None = None, all_predicates: bool = False
 ) -> pl.DataFrame:
-    """The logical arguments in a text, or in several: `verb`, `slot`, `head` and their places."""
-    from selpref.arguments import extract_arguments
+    """The logical arguments in a text or a spaCy Doc, or in several: `verb`, `slot`, `head`, …"""
+    from selpref.arguments.analysis import analyse
     from selpref.arguments.listing import list_arguments
-    from selpref.parsing.parser import load_parser
-    from selpref.parsing.tokens import text_tokens
 
-    tokens = text_tokens(text, parser=parser)
-    arguments = extract_arguments(tokens, load_parser(parser).language)
+    tokens, arguments, _ = analyse(text, parser)
     return list_arguments(tokens, arguments, all_predicates=all_predicates)
 
 
 def resolve(
-    text: str,
+    text: "str | Doc",
     *,
     model: Model | StrPath | None = None,
     scorer: str = "default",
@@ -340,11 +547,9 @@ def resolve(
     offsets. Its `factors` are a table of the candidates.
     """
     from selpref.anaphora import Resolver
-    from selpref.arguments import extract_arguments
-    from selpref.parsing.parser import load_parser
-    from selpref.parsing.tokens import text_tokens
+    from selpref.arguments.analysis import analyse
 
     store = (model if isinstance(model, Model) else load(model)).store
-    resolver = Resolver(store, scorer if preferences else None, load_parser(parser).language)
-    tokens = text_tokens(text, parser=parser)
-    return resolver.resolve(tokens, extract_arguments(tokens)).resolutions()
+    tokens, arguments, language = analyse(text, parser)
+    resolver = Resolver(store, scorer if preferences else None, language)
+    return resolver.resolve(tokens, arguments).resolutions()

@@ -5,7 +5,6 @@ import polars as pl
 
 from selpref.anaphora.mentions import Floats, Mentions
 from selpref.corpus.tree import Rows
-from selpref.items.events import fit_where_filled
 from selpref.roles import ROLES, slot_table
 from selpref.scorers import Scorer
 from selpref.scorers.default import Default, stored_slots
@@ -36,7 +35,7 @@ def preferences(
     # A noun goes well with itself, which says nothing: "the cat ate the cat".
     repeated = pl.any_horizontal(pl.selectors.starts_with(GIVEN).eq_missing(pl.col("noun")))
     pairs = pairs.with_columns(pl.when(~repeated).then("noun"))
-    alone = fit_where_filled(scorer, pairs.select("verb", "role", "noun"))["fit"]
+    alone = scorer.fit_distinct(pairs.select("verb", "role", "noun"))["fit"]
     pairs = pairs.with_columns(alone=alone, whole=_with_given(scorer, pairs, alone.is_not_null()))
     mean, deviation = _scale(scorer)
     fit, frame = (
@@ -123,7 +122,7 @@ def _scale(scorer: Scorer) -> tuple[float, float]:
         )
         roles = pl.DataFrame({"role": ["agent", "patient"]})
         queries = _stored(scorer, verbs.to_frame("verb").join(roles, how="cross"))
-        fits = fit_where_filled(scorer, queries.join(nouns.to_frame("noun"), how="cross"))
+        fits = scorer.fit_distinct(queries.join(nouns.to_frame("noun"), how="cross"))
         mean, deviation = fits.select(pl.mean("fit"), deviation=pl.std("fit")).row(0)
         return mean or 0.0, deviation or 1.0
 

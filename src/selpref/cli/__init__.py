@@ -7,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from selpref import __version__
+from selpref import __version__, progress
 from selpref.errors import SelprefError, reworded
 
 # command: the module that has a function of that name. Only the one that runs is imported.
@@ -31,6 +31,7 @@ COMMANDS = {
 
 # The keywords whose flags are not simply the same word.
 _FLAGS = {name: f"{name}-column" for name in ("verb", "noun", "rating", "item", "condition")}
+_FLAGS["bands"] = "band"
 
 
 def flag(keyword: str, example: str | None = None) -> str:
@@ -67,7 +68,8 @@ def main(arguments: Sequence[str] | None = None) -> None:
         module = import_module(f"{__name__}.{COMMANDS[name]}")
         app.command(name)(getattr(module, name.replace("-", "_")))
     try:
-        app(list(arguments), prog_name="selpref")
+        with progress.shown():
+            app(list(arguments), prog_name="selpref")
     except (SelprefError, OSError) as error:
         print(f"selpref: {reworded(error, flag)}", file=sys.stderr)
         sys.exit(1)

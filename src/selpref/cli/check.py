@@ -14,7 +14,7 @@ _SHOWN = ["item", "higher", "lower", "higher_fit", "lower_fit", "difference", "n
 
 def check(
     context: typer.Context,
-    file: Annotated[str, typer.Argument(metavar="DRAFT", help="A CSV, TSV or xlsx table, or -.")],
+    file: Annotated[str, typer.Argument(metavar="DRAFT", help="A table of items, or -.")],
     expect: Annotated[
         shapes.Names,
         typer.Option(metavar="'A>B'", help="Which conditions should fit better. Repeatable."),
@@ -76,28 +76,19 @@ def check(
     encoding: options.Encoding = "utf-8",
 ) -> None:
     """Check a draft: each condition's fit, frequency and length, and the items to mend."""
-    shape = shapes.shape_of(context.params)
     stimuli.check_destination(format, output, overwrite)
     chosen = load(model).scorer(scorer)
     matching = stimuli.matching(chosen, words, norms, match, encoding)
-    draft = options.open_table(
-        file,
-        context.params,
-        [*shape.expect, item_column or "item", *(condition_column or ["condition"])],
-    )
-    with draft.located(), shape.hinted():
+    with shapes.opened(file, context.params) as (draft, shape):
         report = check_draft(
             chosen,
             draft.table,
-            item=item_column,
-            condition=condition_column,
-            sentence=sentence,
-            rescore=rescore,
+            shape,
+            parser=parser,
             expect=expect or (),
             min_difference=min_difference,
             critical=critical,
             suggestions=suggestions,
-            **shape.arguments,
             **matching,
         )
     if stimuli.deliver(report, report.contrasts, format, output, overwrite):

@@ -11,10 +11,9 @@ from selpref.api import load
 from selpref.cli import corpus_options, options
 from selpref.cli.output import check_output, show
 from selpref.cli.shapes import Names
-from selpref.evaluation.measures import Bootstrap
 from selpref.evaluation.plots import plot_format
-from selpref.evaluation.predictions import listed
 from selpref.evaluation.ratings import Ratings
+from selpref.items.columns import listed
 
 
 def _column(name: str, help: str) -> Any:
@@ -95,16 +94,13 @@ def evaluate(
         sentence=sentence,
     )
     layout = evaluation.Layout(
-        columns, role, listed(predictions), typical, listed(pair_by), rater, listed(item_by)
+        columns, role, predictions or (), typical, pair_by or (), rater, item_by or ()
     )
     sheets = [options.open_table(file, context.params, layout.expected) for file in files]
-    preferences = load(model)
-    store, read_sentences = preferences.store, preferences.score_sentences
-    predicted = [
-        evaluation.predict(store, table, layout, listed(scorer), read_sentences) for table in sheets
-    ]
+    store = load(model).store
+    predicted = [evaluation.predict(store, table, layout, listed(scorer)) for table in sheets]
     results = evaluation.summarise(
-        store, predicted, listed(by), Bootstrap(resamples, seed, compare)
+        store, predicted, listed(by), evaluation.Bootstrap(resamples, seed, compare)
     )
     for each in predicted:
         _say_how_read(each.ratings)
@@ -151,8 +147,7 @@ def pseudo_disambiguate(
 ) -> None:
     """Evaluate with no ratings: can a scorer tell a held-out text's nouns from confounders?"""
     check_output(format, output, overwrite)
-    results = evaluation.pseudo_disambiguate(
-        load(model).store,
+    results = load(model).pseudo_disambiguate(
         text,
         scorers=listed(scorer),
         roles=listed(role),

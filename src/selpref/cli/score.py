@@ -1,19 +1,15 @@
 """`selpref score`: one triple, or a table of triples, of sentences, or with a column a role."""
 
-from collections.abc import Callable
-from functools import partial
-from pathlib import Path
 from typing import Annotated
 
 import polars as pl
 import typer
 
 from selpref.api import load
-from selpref.cli import corpus_options, options, shapes, views
+from selpref.cli import corpus_options, flag, options, shapes, views
 from selpref.cli.output import check_output, show
 from selpref.errors import InputError, single_row
-
-Scoring = Callable[[pl.DataFrame], pl.DataFrame]
+from selpref.items import Shape, score_items
 
 
 def score(
@@ -23,11 +19,14 @@ def score(
     ] = None,
     file: Annotated[
         str | None,
-        typer.Option("--file", "-f", metavar="FILE", help="A CSV, TSV or xlsx table, or -."),
+        typer.Option(
+            "--file", "-f", metavar="FILE", help="A CSV, TSV, xlsx or JSON Lines table, or -."
+        ),
     ] = None,
     given: options.Given = None,
     explain: Annotated[
-        bool, typer.Option("--explain", help="Show the evidence for a triple's fit.")
+        bool,
+        typer.Option("--explain", help="Show a triple's evidence, or a sentence's weakest word."),
     ] = False,
     scorer: options.Scorer = "default",
     model: options.Model = None,
@@ -61,38 +60,18 @@ def score(
             "or a table (selpref score --file items.csv)"
         )
     check_output(format, output, overwrite)
-    preferences, others = load(model), options.parse_given(given)
-    preferences.scorer(scorer)
-    triples = partial(preferences.score_table, scorer=scorer, given=others, explain=explain)
-
+    chosen, drawn = load(model).scorer(scorer), views.for_reader(format, output)
     if file is None:
-        shapes.refuse("a single triple", {name: context.params[name] for name in shapes.TABULAR})
-        return _one(triples, words or [], explain, format, output, overwrite)
-
-    shape = shapes.shape_of(context.params)
-    methods: dict[str, Callable[..., pl.DataFrame]] = {
-        "sentences": partial(preferences.score_sentences, column=sentence or []),
-        "corrected": preferences.rescore,
-        "wide": preferences.score_wide,
-        "triples": triples,
-    }
-    items = options.open_table(file, context.params, shape.expect)
-    with items.located(), shape.hinted():
-        scored = methods[shape.kind](items.table, scorer=scorer, **shape.arguments)
-    if sentence and views.for_reader(format, output):
+        for name in filter(context.params.get, shapes.TABULAR):
+            raise InputError(f"{flag(name)} does not go with a single triple; leave it out")
+        triple = pl.DataFrame([words], schema=["verb", "role", "noun"], orient="row")
+        with single_row():
+            shape = Shape(given=options.parse_given(given))
+            scored = score_items(chosen, triple, shape, explain=explain)
+        scored = views.evidence(scored) if explain and drawn else scored
+        return show(scored, format, output, overwrite=overwrite)
+    with shapes.opened(file, context.params) as (items, shape):
+        scored = score_items(chosen, items.table, shape, parser=parser, explain=explain)
+    if shape.kind == "sentences" and drawn:
         scored = views.readings(items.table, scored)
     return show(scored, format, output, like=items, overwrite=overwrite)
-
-
-def _one(
-    scoring: Scoring,
-    words: list[str],
-    explain: bool,
-    format: str | None,
-    output: Path | None,
-    overwrite: bool,
-) -> None:
-    with single_row():
-        scored = scoring(pl.DataFrame([words], schema=["verb", "role", "noun"], orient="row"))
-    drawn = explain and views.for_reader(format, output)
-    show(views.evidence(scored) if drawn else scored, format, output, overwrite=overwrite)

@@ -1,14 +1,17 @@
 """The options that say which shape a table of items has, for `score` and `check` alike."""
 
-from collections.abc import Iterator, Mapping, Sequence
+import sys
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
-from dataclasses import dataclass
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any
 
 import typer
 
-from selpref.cli import options
+from selpref.cli import flag, options
 from selpref.errors import InputError
+from selpref.items import Shape
+from selpref.items.columns import listed
+from selpref.tables import Sheet
 from selpref.tables.columns import MissingColumnError
 
 Names = list[str] | None
@@ -24,7 +27,12 @@ def _wide(name: str, what: str) -> Any:
 
 
 Sentence = Annotated[
-    Names, _sentences("--sentence", "The column of sentences, or regions: r1,r2,r3.", "COLUMN")
+    Names,
+    _sentences(
+        "--sentence",
+        "The column of sentences, or regions: r1,r2,r3. A slash parts conditions: r1,good/bad,r3.",
+        "COLUMN",
+    ),
 ]
 Rescore = Annotated[  # = False
     bool, _sentences("--rescore", "Score a corrected result of --sentence, with no parse.")
@@ -45,25 +53,61 @@ VerbColumns = Annotated[
 NounColumns = Annotated[Names, options.reading("--noun-column", "COLUMN", "The column of nouns.")]
 
 
-@dataclass(frozen=True)
-class Shape:
-    """A table's shape, the library's arguments for it, and the headings to look for."""
+_ROLES = ("agent", "patient", "recipient", "instrument", "location", "oblique")
+TABULAR = (
+    "sentence",
+    "rescore",
+    *_ROLES,
+    "preposition",
+    "role",
+    "verb_column",
+    "role_column",
+    "noun_column",
+)
 
-    kind: Literal["sentences", "corrected", "wide", "triples"]
-    arguments: dict[str, Any]
-    headings: Sequence[str]
 
-    @property
-    def expect(self) -> list[str]:
-        return [*self.headings, *(part for name in self.headings for part in name.split(","))]
+def shape_of(typed: Mapping[str, Any]) -> Shape:
+    """The shape that a command's parameters describe."""
+    given = {name: value or None for name, value in typed.items()}
+    verbs, nouns = listed(given["verb_column"]), listed(given["noun_column"])
+    every_role = [name for each in listed(given["role"]) for name in each.split(",")]
+    several = (
+        verbs[1:] or nouns[1:] or every_role[1:] or (every_role and "," in "".join(verbs + nouns))
+    )
+    roles = {role: given[role] for role in _ROLES}
+    columns = options.named_columns(role=given["role_column"])
+    named = None
+    if any(roles.values()) or given["preposition"] or (several and not given["sentence"]):
+        named, every_role = _role_columns(roles, every_role, nouns, given["preposition"]), []
+    elif nouns:
+        columns["noun"] = nouns[0]
+    return Shape(
+        sentence=given["sentence"],
+        rescore=typed["rescore"],
+        roles=named,
+        verb=verbs or None,
+        preposition=given["preposition"],
+        columns=columns or None,
+        role=every_role[0] if every_role else None,
+        given=options.parse_given(given["given"]) or None,
+        item=given.get("item_column"),
+        condition=given.get("condition_column"),
+    )
 
-    @contextmanager
-    def hinted(self) -> Iterator[None]:
-        """A table that lacks the columns of triples may well have another shape."""
+
+@contextmanager
+def opened(file: str, typed: Mapping[str, Any]) -> Iterator[tuple[Sheet, Shape]]:
+    """A table and its shape. Errors within the block name the file and the line."""
+    named = shape_of(typed)
+    sheet = options.open_table(file, typed, named.expected)
+    with sheet.located():
+        shape = named.or_guessed(sheet.table)
+        if shape != named:
+            print(f"{file}: read as with {_as_options(shape)}", file=sys.stderr)
         try:
-            yield
+            yield sheet, shape
         except MissingColumnError as error:
-            if self.kind != "triples":
+            if shape.kind != "triples":
                 raise
             raise InputError(
                 f"{error}. For sentences, give --sentence COLUMN; for a column a role, give "
@@ -71,50 +115,11 @@ class Shape:
             ) from None
 
 
-def refuse(kind: str, others: Mapping[str, object]) -> None:
-    """Refuse any of some options, by parameter name, that was given."""
-    for name, value in others.items():
-        if value:
-            option = name if "--" in name else "--" + name.replace("_", "-")
-            raise InputError(f"{option} does not go with {kind}; leave one of them out")
-
-
-_ROLES = ("agent", "patient", "recipient", "instrument", "location", "oblique")
-_WIDE, _LONG = (*_ROLES, "preposition"), ("role", "noun_column")
-_ONLY_TRIPLES = ("given", "explain", "role_column")
-TABULAR = ("sentence", "role_column", *_WIDE, *_LONG, "rescore", "verb_column")
-
-
-def shape_of(typed: Mapping[str, Any]) -> Shape:
-    """The shape that a command's parameters describe."""
-
-    def among(*names: str) -> dict[str, Any]:
-        return {name: typed.get(name) for name in names}
-
-    role, verb_column, noun_column = (typed[n] for n in ("role", "verb_column", "noun_column"))
-    verbs, nouns = verb_column or ["verb"], noun_column or ["noun"]
-    verb = verb_column[0] if verb_column else None
-    every_role = [name for each in role or () for name in each.split(",")]
-    conditions = len(verbs) > 1 or len(nouns) > 1 or (role and "," in verbs[0] + nouns[0])
-    if sentence := typed["sentence"]:
-        refuse("--sentence", among(*_WIDE, *_LONG, *_ONLY_TRIPLES, "rescore"))
-        refuse("--sentence", {"a second --verb-column": verbs[1:]})
-        arguments = {"verb": verb, "parser": typed["parser"]}
-        return Shape("sentences", arguments, [*sentence, *(verb_column or ())])
-    if typed["rescore"]:
-        refuse("--rescore", among(*_WIDE, *_LONG, *_ONLY_TRIPLES, "verb_column"))
-        return Shape("corrected", {}, ["agent_fit", "patient_fit"])
-    if any(among(*_WIDE).values()) or conditions or len(every_role) > 1:
-        refuse("a column for each role or condition", among(*_ONLY_TRIPLES))
-        named = _role_columns(among(*_ROLES), every_role, noun_column, typed["preposition"])
-        arguments = {"roles": named, "verb": verbs, "preposition": typed["preposition"] or None}
-        return Shape("wide", arguments, [*verbs, *(n for names in named.values() for n in names)])
-    columns = options.named_columns(
-        verb=verb, role=typed["role_column"], noun=noun_column[0] if noun_column else None
-    )
-    arguments = {"columns": columns, "role": role[0] if role else None}
-    arguments["given"] = options.parse_given(typed["given"])
-    return Shape("triples", arguments, ["verb", "role", "noun", *columns.values()])
+def _as_options(shape: Shape) -> str:
+    regions = ["/".join(listed(region)) for region in listed(shape.sentence)]
+    named = {"sentence": regions, "verb": shape.verb, **(shape.roles or {})}
+    flags = (flag(name, ",".join(listed(columns))) for name, columns in named.items() if columns)
+    return " ".join(flags) or flag("rescore")
 
 
 def _role_columns(

@@ -1,5 +1,6 @@
 """Results with too many columns for a terminal, laid out for a reader."""
 
+import re
 import sys
 from pathlib import Path
 
@@ -38,21 +39,30 @@ def evidence(explained: pl.DataFrame) -> pl.DataFrame:
 
 
 def readings(items: pl.DataFrame, scored: pl.DataFrame) -> pl.DataFrame:
-    """Scored sentences with what was read in one column: "eat: agent cow 6.10, patient …"."""
-    from selpref.items.sentences import EVENT, own_heading
+    """Scored sentences with each fit, and any one event in a column: "eat: agent cow (6.1), …"."""
+    from selpref.items.sentences import EVENT
 
-    def ours(name: str) -> pl.Series:
-        return scored[own_heading(scored, name)]
-
-    parts = []
-    for role in EVENT[1:]:
-        if role != "preposition":
-            label = ours("preposition") if role == "oblique" else role
-            fit = pl.format(" ({})", pl.lit(ours(f"{role}_fit").round(2))).fill_null("")
-            parts.append(pl.format("{} {}{}", pl.lit(label), pl.lit(ours(role)), fit))
-    nouns = pl.concat_str(parts, separator=", ", ignore_nulls=True)
-    read = pl.format("{}: {}", pl.lit(ours("verb")), nouns)
-    return add_columns(items, pl.select(reading=read, fit=ours("fit"), note=ours("note")))
+    ours = scored[:, items.width :].rename(lambda name: re.sub(r"^selpref_|_\d+$", "", name))
+    names = (name.removesuffix("event_fit") for name in ours.columns if name.endswith("event_fit"))
+    kept = [prefix + name for prefix in names for name in ("fit", "weakest_word")]
+    kept += ["condition_difference", "note"]
+    shown = ours.select(name for name in kept if name in ours)
+    if "voice" in ours:
+        parts = [
+            pl.format(
+                "{} {}{}",
+                "preposition" if role == "oblique" else pl.lit(role),
+                role,
+                pl.format(" ({})", pl.col(f"{role}_fit").round(2)).fill_null(""),
+            )
+            for role in EVENT[1:]
+            if role != "preposition"
+        ]
+        nouns = pl.concat_str(parts, separator=", ", ignore_nulls=True)
+        shown.insert_column(
+            shown.width - 1, ours.select(reading=pl.format("{}: {}", "verb", nouns)).to_series()
+        )
+    return add_columns(items, shown)
 
 
 def by_use(bias: pl.DataFrame) -> pl.DataFrame:

@@ -1,7 +1,7 @@
 """Evaluate scorers against people's ratings."""
 
 import os
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import takewhile
 from pathlib import PurePath
@@ -14,12 +14,11 @@ from selpref.evaluation import statistics as stats
 from selpref.evaluation.groups import groups_of
 from selpref.evaluation.measures import Bootstrap, Predictor, Row, measure, tabulate
 from selpref.evaluation.ratings import Layout, Ratings, read_ratings
+from selpref.items.columns import listed
+from selpref.items.scoring import sentence_fits
 from selpref.scorers import open_scorer
 from selpref.store import Store
 from selpref.tables import Sheet, read_table, to_polars
-
-# Called as (table, column=..., scorer=...), it gives the table back with a `fit`.
-SentenceScorer = Callable[..., pl.DataFrame]
 
 
 @dataclass(frozen=True, eq=False)
@@ -50,44 +49,20 @@ class Predictions:
 def evaluate(
     store: Store,
     ratings: Any,
+    layout: Layout,
+    bootstrap: Bootstrap,
     *,
     scorers: str | Sequence[str] = (),
-    predictions: str | Sequence[str] = (),
     by: str | Sequence[str] = (),
-    compare: bool = False,
-    columns: Mapping[str, str] | None = None,
-    role: str | None = None,
-    typical: str | None = None,
-    pair_by: str | Sequence[str] = (),
-    rater: str | None = None,
-    item_by: str | Sequence[str] = (),
-    resamples: int = 2000,
-    seed: int = 0,
-    score_sentences: SentenceScorer | None = None,
 ) -> pl.DataFrame:
-    """How well scorers agree with ratings: a row for each data set, group, scorer and metric.
-
-    `ratings` is a table, a path or a Sheet, or a list of these. `predictions` names columns of
-    your own to evaluate too. `by` breaks results down by a column, by "seen" (in the corpus) or by
-    "framenet" (seen there). `compare` tests each two scorers against each other. See `Layout`
-    for the options that say which column is which.
-    """
-    layout = Layout(
-        columns or {}, role, listed(predictions), typical, listed(pair_by), rater, listed(item_by)
-    )
-    bootstrap = Bootstrap(resamples, seed, compare)
+    """How well scorers agree with a table, a path or a Sheet, or with a list of these."""
     several = isinstance(ratings, list | tuple) and not any(isinstance(r, dict) for r in ratings)
     sheets = [
         _sheet(source, f"table {place}" if several else "table", layout)
         for place, source in enumerate(ratings if several else [ratings], 1)
     ]
-    predicted = [predict(store, s, layout, listed(scorers), score_sentences) for s in sheets]
+    predicted = [predict(store, s, layout, listed(scorers)) for s in sheets]
     return summarise(store, predicted, listed(by), bootstrap)
-
-
-def listed(names: str | Sequence[str] | None) -> list[str]:
-    """One name or several, each once."""
-    return [names] if isinstance(names, str) else list(dict.fromkeys(names or ()))
 
 
 def _sheet(source: Any, name: str, layout: Layout) -> Sheet:
@@ -104,12 +79,14 @@ def predict(
     sheet: Sheet,
     layout: Layout,
     scorers: Sequence[str] = (),
-    score_sentences: SentenceScorer | None = None,
 ) -> Predictions:
     """Score a table's rows. With no scorer named, `default` runs if there are words to score."""
     with sheet.located():
         ratings = read_ratings(sheet, layout)
-        own = [Predictor(name, ratings.numbers(name, "predictions")) for name in layout.predictions]
+        own = [
+            Predictor(name, ratings.numbers(name, "predictions"))
+            for name in listed(layout.predictions)
+        ]
     if not scorers and (ratings.queries is not None or not own):
         scorers = ["default"]
     ours = []
@@ -118,9 +95,8 @@ def predict(
         with sheet.located():
             if ratings.queries is not None:
                 fits = scorer.score(ratings.queries)["fit"]
-            elif ratings.sentences is not None and score_sentences is not None:
-                table = ratings.sentences.to_frame("sentence")
-                fits = score_sentences(table, column="sentence", scorer=spec)["fit"]
+            elif ratings.sentences is not None:
+                fits = sentence_fits(scorer, ratings.sentences)
             else:
                 raise InputError(f"there are no verb and noun columns for {spec} to score")
         on_scale = _on_scale(ratings.rows["rating"], scorer.scale)

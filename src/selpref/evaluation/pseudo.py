@@ -2,7 +2,6 @@
 
 import os
 from collections.abc import Iterable, Iterator, Sequence
-from typing import Any
 
 import numpy as np
 import polars as pl
@@ -10,7 +9,7 @@ import polars as pl
 from selpref.errors import InputError
 from selpref.evaluation.groups import seen_in_corpus
 from selpref.evaluation.measures import Bootstrap, Predictor, Row, accuracy, tabulate
-from selpref.evaluation.predictions import listed
+from selpref.items.columns import listed
 from selpref.roles import canonical_role, slot_table
 from selpref.scorers import open_scorer
 from selpref.store import Store
@@ -24,34 +23,23 @@ _RATIO = 1.5  # and is at most this many times more or less frequent
 
 def pseudo_disambiguate(
     store: Store,
-    held_out: Source | Sequence[Source],
+    held_out: Iterable[pl.DataFrame],
+    bootstrap: Bootstrap,
     *,
-    scorers: str | Sequence[str] = (),
-    roles: str | Sequence[str] = (),
-    sample: int = 10_000,
-    compare: bool = False,
-    resamples: int = 2000,
-    seed: int = 0,
-    **reading: Any,
+    scorers: str | Sequence[str],
+    roles: str | Sequence[str],
+    sample: int,
 ) -> pl.DataFrame:
-    """Each scorer's accuracy on text that the model was not built from, seen and unseen apart.
-
-    `roles` are agent and patient unless given. `reading` goes to `selpref.corpus.read_tokens`.
-    """
+    """Each scorer's accuracy on tables of tokens, with seen and unseen triples apart."""
     from selpref.arguments import extract_arguments
-    from selpref.parsing.tokens import read_tokens
 
-    bootstrap = Bootstrap(resamples, seed, compare)
     opened = {spec: open_scorer(store, spec) for spec in listed(scorers) or ["default"]}
-    arguments = (
-        extract_arguments(tokens, store.language)
-        for tokens in read_tokens(held_out, language=store.language, **reading)
-    )
-    items = pseudo_items(store, arguments, roles=roles, sample=sample, seed=seed)
+    arguments = (extract_arguments(tokens, store.language) for tokens in held_out)
+    items = pseudo_items(store, arguments, roles=roles, sample=sample, seed=bootstrap.seed)
     queries = pl.concat([items.select(_KEY), items.select("verb", "role", noun="confounder")])
     predictors = [Predictor(spec, scorer.score(queries)["fit"]) for spec, scorer in opened.items()]
     rows = list(_results(items, predictors, bootstrap))
-    return tabulate(rows, drop=["data"] if compare else ["data", "versus"])
+    return tabulate(rows, drop=["data"] if bootstrap.compare else ["data", "versus"])
 
 
 def _results(

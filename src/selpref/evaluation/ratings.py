@@ -1,12 +1,14 @@
 """Read a table of people's ratings: what was rated, by whom, and which rows are to be compared."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import Literal
 
 import polars as pl
 
-from selpref.errors import InputError, RowError
+from selpref.errors import InputError, RowError, option
+from selpref.items.columns import Columns, listed
+from selpref.items.uses import VERSION, guess_uses
 from selpref.language.spelling import tidy
 from selpref.scorers.queries import query_columns
 from selpref.tables import Sheet, find_column, numbers
@@ -21,19 +23,23 @@ _NO = dict.fromkeys(["0", "0.0", "0,0", "false", "no", "atypical", "implausible"
 class Layout:
     """Which column is which, where their names do not say."""
 
-    columns: Mapping[str, str] = field(default_factory=dict)  # verb, role, noun, rating, sentence
+    columns: Mapping[str, str] | None = None  # verb, role, noun, rating, sentence
     role: str | None = None  # of every row
-    predictions: Sequence[str] = ()  # the user's own, to evaluate beside the scorers
+    predictions: Columns = ()  # the user's own, to evaluate beside the scorers
     typical: str | None = None  # COLUMN, or COLUMN=VALUE: marks the better rows of a pair
-    pair_by: Sequence[str] = ()  # rows that agree in these are compared with each other
+    pair_by: Columns = ()  # rows that agree in these are compared with each other
     rater: str | None = None
-    item_by: Sequence[str] = ()  # rows that agree in these are ratings of one item
+    item_by: Columns = ()  # rows that agree in these are ratings of one item
+
+    @property
+    def named(self) -> Mapping[str, str]:
+        return self.columns or {}
 
     @property
     def expected(self) -> list[str]:
         """The column names that mark a header."""
         usual = ["verb", "role", "noun", "rating", "sentence", "typical", *_RATING]
-        return [*usual, *self.columns.values(), *self.predictions]
+        return [*usual, *self.named.values(), *listed(self.predictions)]
 
 
 @dataclass(frozen=True, eq=False)
@@ -75,7 +81,9 @@ def read_ratings(sheet: Sheet, layout: Layout) -> Ratings:
     rater = find_column(table, layout.rater or "rater", aliases=aliases, required=named)
     if not keys:
         if rater is not None:
-            raise InputError("the table has raters; name the columns of an item with --item-by")
+            raise InputError(
+                f"the table has raters; name an item's columns with {option('item_by')}"
+            )
         return Ratings(sheet, rows.with_columns(rater=None), queries, sentences, raw=False)
     item = _ids([*keys, rows["typical"], rows["pair"]])
     # Published means repeat an item now and then, and the literature counts each of those rows.
@@ -90,21 +98,26 @@ def read_ratings(sheet: Sheet, layout: Layout) -> Ratings:
 
 def _stimuli(table: pl.DataFrame, layout: Layout) -> tuple[pl.DataFrame | None, pl.Series | None]:
     """What was rated: words in roles, or sentences, or neither if there are own predictions."""
-    named = {key: name for key, name in layout.columns.items() if key not in ("rating", "sentence")}
-    if "sentence" in layout.columns:
-        return None, table[find_column(table, layout.columns["sentence"], option="sentence")]
-    if not named and not _present(table, "noun"):
-        if sentences := _present(table, "sentence"):
-            return None, sentences[0]
+    named = {key: name for key, name in layout.named.items() if key not in ("rating", "sentence")}
+    if "sentence" in layout.named:
+        return None, table[find_column(table, layout.named["sentence"], option="sentence")]
+    uses = guess_uses(table)
+    if not named and "noun" not in uses:
+        if "sentence" in uses and VERSION not in uses:
+            return None, table[:, uses.index("sentence")]
         if layout.predictions:
             return None, None
     return query_columns(table, named, layout.role), None
 
 
 def _rating(sheet: Sheet, layout: Layout, *, required: bool) -> pl.Series | None:
-    table, named = sheet.table, layout.columns.get("rating")
+    table, named = sheet.table, layout.named.get("rating")
     if named is None:
         own = [column.name for column in _named(table, layout.predictions, "predictions")]
+        own += [
+            column.name
+            for column in _present(table, (layout.typical or "").partition("=")[0] or "typical")
+        ]
         aliases = [
             alias for alias in _RATING if not any(c.name in own for c in _present(table, alias))
         ]
@@ -132,7 +145,7 @@ def _typical(table: pl.DataFrame, spec: str | None) -> pl.Series | None:
         raise RowError(
             row,
             f"{table[column][row]!r} in the column {column!r} is neither 1 nor 0; "
-            "say which value marks the better rows with --typical COLUMN=VALUE",
+            f"say which value marks the better rows with {option('typical', 'COLUMN=VALUE')}",
         )
     return marks
 
@@ -162,8 +175,9 @@ def _pairs(
             return sets
     if layout.pair_by:
         raise InputError(
-            f"no two rows with the same {' and '.join(layout.pair_by)} differ in "
-            f"{'being typical' if marked else 'their rating'}; give other columns to --pair-by"
+            f"no two rows with the same {' and '.join(listed(layout.pair_by))} differ in "
+            f"{'being typical' if marked else 'their rating'}; give other columns to "
+            + option("pair_by")
         )
     return None
 
@@ -179,8 +193,8 @@ def _ids(key: Sequence[pl.Series], method: Literal["dense", "ordinal"] = "dense"
     return cells.to_struct().rank(method).cast(pl.Int64) - 1
 
 
-def _named(table: pl.DataFrame, names: Sequence[str], option: str) -> list[pl.Series]:
-    return [table[find_column(table, name, option=option)] for name in names]
+def _named(table: pl.DataFrame, names: Columns, keyword: str) -> list[pl.Series]:
+    return [table[find_column(table, name, option=keyword)] for name in listed(names)]
 
 
 def _present(table: pl.DataFrame, name: str) -> list[pl.Series]:

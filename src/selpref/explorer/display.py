@@ -1,22 +1,25 @@
 """Words, numbers and messages as the page shows them."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from urllib.parse import urlencode
 
 import polars as pl
 from flask import request
 
+from selpref.errors import reworded
 from selpref.tables.display import flatten
 
-# The library's messages name the command's options. These are their fields on the page.
+# The page's fields for the options that the library's messages name.
 _FIELDS = {
-    "--encoding": "“Encoding”",
-    "--delimiter": "“Delimiter”",
-    "--sheet": "“Sheet”",
-    "--header": "“Column names”",
-    "--words": "“Choose from”",
-    "--given": "a fixed",
+    "header": "“Column names”",
+    "header_row": "“Header row”",
+    "words": "“Choose from”",
+    "bands": "“Bands”",
+    "role": "“Role of the nouns”",
+    "given": "a fixed noun",
+    "sentence": "mark each as “a condition’s text”",
+    **{name: f"the mark “{name}”" for name in ("item", "condition", "verb", "noun")},
 }
 _SLOTS = {"subj": "subject", "obj": "object", "iobj": "indirect object", "comp": "complement"}
 _SLOTS |= {"pred": "predicate", "amod": "adjective"}
@@ -48,7 +51,7 @@ def _percent(share: float) -> str:
 
 def _sentence(message: object) -> str:
     """A message of the library as a sentence. A file's name at its start keeps its case."""
-    text = re.sub(r"--[a-z-]+", lambda option: _FIELDS.get(option[0], option[0]), str(message))
+    text = reworded(message, lambda name, _: _FIELDS.get(name, f"“{_word(name).capitalize()}”"))
     text = re.sub(r"^[a-z]+ ", lambda word: word[0].capitalize(), text)
     return text if text.endswith((".", "?")) else f"{text}."
 
@@ -74,10 +77,17 @@ def _fillers(listed: str | None) -> dict[str, list[str]]:
     return {slot: words.split(", ") for slot, _, words in parts}
 
 
+def _marked(cell: str, words: Collection[str]) -> list[str]:
+    """A cell in parts, of which every second is one of some words."""
+    either = "|".join(map(re.escape, words))
+    return re.split(rf"(?<![^\W_])({either})(?![^\W_])", cell, flags=re.IGNORECASE)
+
+
 FILTERS: dict[str, Callable[..., object]] = {
     "word": _word,
     "slot": _slot,
     "number": _number,
+    "marked": _marked,
     "percent": _percent,
     "sentence": _sentence,
     "columns": _columns,

@@ -12,16 +12,37 @@ from flask import Blueprint, Response, redirect, render_template, request, url_f
 from flask.typing import ResponseReturnValue
 
 from selpref.errors import SelprefError
-from selpref.explorer import columns, downloads, plots
+from selpref.explorer import downloads, plots
 from selpref.explorer.state import Upload, attempt, state
-from selpref.items.columns import cells
-from selpref.items.sentences import own_heading
+from selpref.items import Shape, score_items
+from selpref.items.columns import cells, listed, own_heading
+from selpref.items.conditions import conditions
+from selpref.items.uses import EXPECTED, VERSION, guess_uses
+from selpref.roles import ROLES
+from selpref.scorers import Scorer
 from selpref.stimuli import Check, check
 from selpref.stimuli.results import BALANCED
-from selpref.tables import Sheet, read_table
+from selpref.tables import Sheet, add_columns, read_table
 
 views = Blueprint("items", __name__)
 
+# What a column can hold, as the page groups it. A column with two uses has both names.
+_USES = {
+    "Design": {"item": "item", "condition": "condition"},
+    "Words": {"verb": "verb", "role": "role", "noun": "noun"},
+    "Sentences": {
+        "sentence": "sentence or region",
+        "sentence verb": "region with the verb",
+        VERSION: "a condition’s text",
+        f"{VERSION} verb": "a condition’s verb",
+    },
+    "A column a role": {
+        **{role: role for role in ROLES},
+        "agent patient": "agent versus patient",
+        "preposition": "preposition",
+        "oblique": "preposition's noun",
+    },
+}
 _MENDED = 1000  # rows, up to which replacements are suggested
 _EXAMPLE = b"""item,condition,sentence
 1,plausible,The waiter poured the wine.
@@ -44,7 +65,10 @@ class _Items:
 
     def __init__(self, token: str) -> None:
         self.upload = state().uploads.get(token)
-        self.scorer = request.args.get("scorer") or "default"
+
+    @property
+    def scorer(self) -> Scorer:
+        return state().model.scorer(request.args.get("scorer") or "default")
 
     @cached_property
     def sheet(self) -> Sheet:
@@ -52,42 +76,60 @@ class _Items:
         return read_table(
             BytesIO(self.upload.content),
             name=self.upload.name,
-            expect=columns.EXPECTED,
+            expect=EXPECTED,
             encoding=request.args.get("encoding", "").strip() or "utf-8",
             delimiter=request.args.get("delimiter") or None,
             sheet=request.args.get("sheet") or None,
             header=[name.strip() for name in header.split(",")] if header else None,
+            header_row=request.args.get("header_row", type=int),
         )
 
     @cached_property
     def uses(self) -> list[str]:
-        chosen, headings = request.args.getlist("use"), self.sheet.table.columns
-        return chosen if len(chosen) == len(headings) else columns.guess(headings)
+        chosen, table = request.args.getlist("use"), self.sheet.table
+        return chosen if len(chosen) == table.width else guess_uses(table)
 
     @cached_property
-    def columns(self) -> columns.Columns:
-        return columns.Columns(self.sheet.table, self.uses, request.args.get("role", ""))
+    def shape(self) -> Shape:
+        return Shape.of_uses(self.sheet.table.columns, self.uses, request.args.get("role", ""))
 
-    def scored(self) -> pl.DataFrame:
+    @cached_property
+    def table(self) -> pl.DataFrame:
+        """The columns that have a use."""
+        used = zip(self.sheet.table, self.uses, strict=True)
+        return pl.DataFrame({column.name: column for column, use in used if use})
+
+    @property
+    def has_conditions(self) -> bool:
+        """Whether rows or columns stand for conditions."""
+        several = len(conditions(self.scorer, self.table, self.shape)) > 1
+        return bool(self.shape.condition) or several or "agent patient" in self.uses
+
+    def fits(self, *, explain: bool = False) -> pl.DataFrame:
+        """The columns that scoring adds."""
         with self._reading():
-            return self.columns.score(state().model, self.scorer, state().parser)
+            scored = score_items(
+                self.scorer, self.table, self.shape, parser=state().parser, explain=explain
+            )
+        return scored[:, self.table.width :]
 
     def checked(self) -> Check:
         with self._reading():
             return check(
-                state().model.scorer(self.scorer),
-                self.columns.table,
-                **self.columns.for_check(),
+                self.scorer,
+                self.table,
+                self.shape,
                 parser=state().parser,
                 expect=request.args.get("expect", "").strip(),
-                suggestions=3 if self.sheet.table.height <= _MENDED else 0,
+                suggestions=3 if self.table.height <= _MENDED else 0,
             )
 
     @contextmanager
     def _reading(self) -> Iterator[None]:
-        if self.columns.has_sentences:
+        parses = self.shape.kind == "sentences"
+        if parses:
             state().need_parser()
-        with state().parsing if self.columns.has_sentences else nullcontext(), self.sheet.located():
+        with state().parsing if parses else nullcontext(), self.sheet.located():
             yield
 
 
@@ -111,20 +153,22 @@ def upload() -> ResponseReturnValue:
 @views.get("/items/<token>")
 def table(token: str) -> ResponseReturnValue:
     items = _Items(token)
-    page: dict[str, Any] = {"token": token, "name": items.upload.name, "choices": columns.USES}
+    page: dict[str, Any] = {"token": token, "name": items.upload.name, "choices": _USES}
     try:
         page |= {"sheet": items.sheet, "uses": items.uses}
-        page["scored"] = scored = items.scored()
+        fits = items.fits(explain=items.shape.kind == "sentences" and bool(items.scorer.rater))
     except SelprefError as error:
         # Where the headings gave nothing away, the user has done nothing wrong yet.
-        asking = "sheet" in page and "columns" not in vars(items) and "use" not in request.args
+        asking = "sheet" in page and "shape" not in vars(items) and "use" not in request.args
         page |= {"error": error, "asking": asking}
         return render_template("items.html", **page), 200 if asking else 400
-    if items.columns.has_conditions:
+    weakest = pl.selectors.ends_with("weakest_word")
+    page["scored"] = add_columns(items.sheet.table, fits.drop(weakest))
+    page["weakest"] = fits.select(weakest)
+    if items.has_conditions:
         page["report"] = report = attempt(items.checked)
-        points = _points(items, scored, report.value)
-        scale = state().model.scorer(items.scorer).scale
-        page["strips"] = points is not None and plots.strips(points, scale)
+        points = _points(items, fits, report.value)
+        page["strips"] = points is not None and plots.strips(points, items.scorer.scale)
     return render_template("items.html", balanced=BALANCED, mended=_MENDED, **page)
 
 
@@ -132,7 +176,8 @@ def table(token: str) -> ResponseReturnValue:
 def download(token: str, format: str) -> Response:
     items = _Items(token)
     stem = PurePath(items.upload.name).stem
-    return downloads.table_file(items.scored(), f"{stem}-scored", format, items.sheet)
+    scored = add_columns(items.sheet.table, items.fits())
+    return downloads.table_file(scored, f"{stem}-scored", format, items.sheet)
 
 
 @views.get("/items/<token>/check.zip")
@@ -141,16 +186,15 @@ def download_check(token: str) -> Response:
     return downloads.archive(items.checked().tables(), f"{PurePath(items.upload.name).stem}-check")
 
 
-def _points(items: _Items, scored: pl.DataFrame, report: Check | None) -> pl.DataFrame | None:
+def _points(items: _Items, added: pl.DataFrame, report: Check | None) -> pl.DataFrame | None:
     """What to plot. A table that cannot be checked, for want of items, may yet have conditions."""
     if report:
         label = pl.format("item {}: {}", "item", pl.col("word").fill_null(""))
         return report.rows.select("condition", "fit", label=label)
-    added = scored[:, items.sheet.table.width :]
-    heading = attempt(lambda: own_heading(added, "fit")).value
-    if heading is None or not items.columns.conditions:
+    heading = own_heading(added, "fit")
+    if heading is None or not items.shape.condition:
         return None
-    factors = [pl.lit(cells(scored, name)) for name in items.columns.conditions]
+    factors = [pl.lit(cells(items.table, name)) for name in listed(items.shape.condition)]
     return pl.select(
         condition=pl.concat_str(factors, separator=" ").fill_null("(empty)"),
         fit=added[heading],

@@ -1,15 +1,8 @@
-"""Experimenters' item tables: whole sentences, or a column for each role."""
+"""Experimenters' item tables: what their columns hold, and the items and fits that follow."""
 
 from selpref.items.events import score_events
-from selpref.items.sentences import read_sentences, rescore, score_sentences
+from selpref.items.scoring import score_items
+from selpref.items.shape import Shape
 from selpref.items.verbs import rank_verbs
-from selpref.items.wide import score_wide
 
-__all__ = [
-    "rank_verbs",
-    "read_sentences",
-    "rescore",
-    "score_events",
-    "score_sentences",
-    "score_wide",
-]
+__all__ = ["Shape", "rank_verbs", "score_events", "score_items"]

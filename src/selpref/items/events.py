@@ -4,8 +4,6 @@ import polars as pl
 
 from selpref.language import word_lists
 from selpref.scorers import Scorer
-from selpref.scorers.base import FITS
-from selpref.scorers.default import Default
 from selpref.scorers.queries import distinct_notes, note_where
 from selpref.store import Store
 from selpref.store.counts import governed_prepositions
@@ -19,33 +17,51 @@ def score_events(scorer: Scorer, events: pl.DataFrame, *, inflected: bool = True
     `events` has words as people type them: `verb`, a column for each role, and `preposition` if
     it has `oblique`. With `inflected`, "found" is the past of "find".
     """
-    read = scorer.vocabulary.verbs(events["verb"], inflected=inflected)
-    verbs, notes = read["word"].alias("verb"), [_unless_plain(events["verb"], read)]
-    nouns = {}
-    for column in events.drop("verb", "preposition", strict=False):
-        read = scorer.vocabulary.nouns(column)
-        nouns[column.name] = read["word"]
-        notes.append(_unless_plain(column, read))
-    roles = {
-        name: pl.repeat(scorer.read_role(name), events.height, dtype=pl.String, eager=True)
-        for name in nouns
-        if name != OBLIQUE
-    }
-    if OBLIQUE in nouns:
-        roles[OBLIQUE] = _oblique_roles(scorer.store, verbs, events["preposition"], nouns)
-        lacking = roles[OBLIQUE].is_null() & nouns[OBLIQUE].is_not_null()
-        notes.append(note_where(lacking, "the preposition is empty"))
+    lemmas, notes = read_lemmas(scorer, events, inflected=inflected)
+    verbs, nouns = lemmas["verb"], lemmas.drop("verb", "preposition", strict=False)
+    fits = _with_obliques(scorer, lemmas) if OBLIQUE in nouns else scorer.fit_events(lemmas)
+    no_noun = nouns.select(pl.all_horizontal(pl.all().is_null())).to_series()
+    notes += [
+        fits["note"],
+        note_where(verbs.is_null(), "the verb is empty"),
+        note_where(no_noun & verbs.is_not_null(), "there is no noun to score"),
+    ]
+    own = (pl.when(noun.is_not_null()).then(f"{noun.name}_fit") for noun in nouns)
+    return fits.select(*own, "fit", distinct_notes(*notes))
 
-    scored = {name: _role_fits(scorer, verbs, roles[name], nouns[name]) for name in nouns}
-    fits = pl.DataFrame({f"{name}_fit": scored[name]["fit"] for name in nouns})
-    fit = _event_fits(scorer, verbs, roles, nouns, fits)
-    for name, own in scored.items():
-        left_out = own["fit"].is_null() & nouns[name].is_not_null() & fit.is_not_null()
-        notes += [own["note"], note_where(left_out, f"the fit leaves out the {name}")]
-    no_noun = pl.DataFrame(nouns).select(pl.all_horizontal(pl.all().is_null())).to_series()
-    notes.append(note_where(verbs.is_null(), "the verb is empty"))
-    notes.append(note_where(no_noun & verbs.is_not_null(), "there is no noun to score"))
-    return fits.with_columns(fit=fit, note=distinct_notes(*notes))
+
+def read_lemmas(
+    scorer: Scorer, events: pl.DataFrame, *, inflected: bool
+) -> tuple[pl.DataFrame, list[pl.Series]]:
+    """The events in the words that are scored, and columns of notes on what was looked up."""
+    read = {"verb": scorer.vocabulary.verbs(events["verb"], inflected=inflected)}
+    for column in events.drop("verb", "preposition", strict=False):
+        read[column.name] = scorer.vocabulary.nouns(column)
+    lemmas = events.with_columns(found["word"].alias(name) for name, found in read.items())
+    return lemmas, [_unless_plain(events[name], found) for name, found in read.items()]
+
+
+def _with_obliques(scorer: Scorer, lemmas: pl.DataFrame) -> pl.DataFrame:
+    """`Scorer.fit_events`, with each oblique in the role that its preposition marks."""
+    patients = lemmas.get_column("patient", default=lemmas["verb"].clear(lemmas.height))
+    marks = lemmas["preposition"].set(lemmas[OBLIQUE].is_null(), None)
+    roles = preposition_roles(scorer.store, lemmas["verb"], marks, patients.is_not_null())
+    events = lemmas.drop("preposition").with_columns(patient=patients, role=roles).with_row_index()
+    parts = []
+    for group in events.partition_by("role") or [events]:
+        event, oblique = group.drop("index", "role", OBLIQUE), group[OBLIQUE]
+        lost, why = oblique.is_not_null(), "the preposition is empty"
+        alone = pl.lit(None, pl.Float64)
+        if isinstance(role := group["role"].first(), str):
+            taken = event.get_column(role, default=oblique.clear(group.height))
+            lost, why = taken.is_not_null(), f"the oblique is a second {role}"
+            event = event.with_columns(taken.fill_null(oblique).alias(role))
+            alone = pl.when(~lost).then(f"{role}_fit")
+        fits = scorer.fit_events(event)
+        note = distinct_notes(fits["note"], note_where(lost, why))
+        fits = fits.with_columns(group["index"], note, alone.alias(f"{OBLIQUE}_fit"))
+        parts.append(fits.with_columns(fit=pl.when(~lost).then("fit")))
+    return pl.concat(parts, how="diagonal").sort("index")
 
 
 def _unless_plain(cells: pl.Series, read: pl.DataFrame) -> pl.Series:
@@ -85,48 +101,3 @@ def preposition_roles(
     )
     joined = phrases.join(governed, on=["verb", "word"], how="left", maintain_order="left")
     return joined.select(role=role).to_series()
-
-
-def _oblique_roles(
-    store: Store, verbs: pl.Series, prepositions: pl.Series, nouns: dict[str, pl.Series]
-) -> pl.Series:
-    transitive = nouns.get("patient", verbs.clear(len(verbs))).is_not_null()
-    return preposition_roles(store, verbs, prepositions, transitive)
-
-
-def _role_fits(
-    scorer: Scorer, verbs: pl.Series, roles: pl.Series, nouns: pl.Series
-) -> pl.DataFrame:
-    queries = pl.DataFrame({"verb": verbs, "role": roles, "noun": nouns})
-    return fit_where_filled(scorer, queries)
-
-
-def fit_where_filled(scorer: Scorer, queries: pl.DataFrame) -> pl.DataFrame:
-    """`fit` and `note` for lemmas; both are null in a row that lacks its verb, role or noun."""
-    asked = queries.drop_nulls().unique()
-    fits = scorer.fit(asked) if asked.height else FITS.to_frame()
-    known = asked.hstack(fits.select(FITS.names()).cast(FITS))
-    return queries.join(known, on=queries.columns, how="left", maintain_order="left")[FITS.names()]
-
-
-def _event_fits(
-    scorer: Scorer,
-    verbs: pl.Series,
-    roles: dict[str, pl.Series],
-    nouns: dict[str, pl.Series],
-    fits: pl.DataFrame,
-) -> pl.Series:
-    """The default scorer judges an event whole. For any other, it is the mean of its roles."""
-    fit = fits.mean_horizontal().alias("fit")
-    several = fits.select(pl.sum_horizontal(pl.all().is_not_null()) > 1).to_series()
-    if not isinstance(scorer, Default) or not several.any():
-        return fit
-    slots = roles.get(OBLIQUE, verbs.clear(len(verbs)))
-    events = pl.DataFrame({"verb": verbs, **nouns, "slot": slots}).with_row_index().filter(several)
-    for (slot,), group in events.group_by("slot"):
-        event = group.drop("index", "slot", OBLIQUE, strict=False)
-        if slot is not None:
-            filled = [event[slot]] if slot in event.columns else []
-            event = event.with_columns(pl.coalesce(*filled, group[OBLIQUE]).alias(slot))
-        fit.scatter(group["index"], scorer.event_fit(event)["fit"])
-    return fit

@@ -5,7 +5,6 @@ from collections.abc import Sequence
 import polars as pl
 
 from selpref.errors import InputError, option
-from selpref.items.events import fit_where_filled
 from selpref.scorers import Scorer, open_scorer
 from selpref.scorers.queries import distinct_notes, join_notes, note_where
 from selpref.store import Store
@@ -77,7 +76,7 @@ def _fits(scorer: Scorer, arguments: pl.DataFrame) -> pl.DataFrame:
         role=pl.when(nominal | (slot == "amod")).then(slot.replace(roles)),
         noun=pl.when(kind == "name").then(pl.lit(nouns["word"])).otherwise("head"),
     )
-    fits = fit_where_filled(scorer, queries)
+    fits = scorer.fit_distinct(queries)
     named = nouns["note"].set(arguments["kind"] != "name", None)
     unscored = note_where(queries["role"].is_null(), "only a verb's nouns have a fit")
     return fits.with_columns(note=join_notes(named, fits["note"], unscored))

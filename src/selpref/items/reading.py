@@ -96,7 +96,7 @@ def _chosen_verbs(tokens: pl.DataFrame, arguments: pl.DataFrame, verbs: pl.Serie
         other=pl.when(pl.col("others") != "", ~pl.col("critical")).then(
             pl.format("the sentence also has '{}'", "others")
         ),
-        negated=pl.when("negated").then(pl.lit("the fit ignores the negation")),
+        negated=pl.when("negated").then(pl.lit("event_fit ignores the negation")),
         faults=pl.when(pl.col("faults") > 0).then(pl.lit("the parse is doubtful")),
     )
     return best.select("item", "occurrence", "verb", "voice", verb_note=join_notes(*notes))
@@ -140,7 +140,7 @@ def _fillers(scorer: Scorer, tokens: pl.DataFrame, arguments: pl.DataFrame) -> p
         )
         .with_columns(
             noun_note=pl.when(pl.col("noun_note") != "").then(
-                pl.format("a role has one noun, so the fit leaves out '{}'", "noun_note")
+                pl.format("a role has one noun, so event_fit leaves out '{}'", "noun_note")
             )
         )
     )

@@ -11,7 +11,8 @@ def plain_sentences(regions: Sequence[pl.Series]) -> pl.Series:
     """Regions joined, with no markers or markup, a capital first and a stop last. Null if empty."""
     text = pl.concat_str(map(pl.lit, regions), separator=" ", ignore_nulls=True)
     text = (
-        text.str.replace_all(r"(?i)</?(b|i|u|em|strong)>", "")
+        text.str.normalize("NFKC")
+        .str.replace_all(r"(?i)</?(b|i|u|em|strong)>", "")
         .str.replace_all(r"(?i)</?(br|p|div|span|font|mark)\b[^<>]*>", " ")
         .str.replace_all(r"(\w)[*\]}]+('s|’s)", "$1$2")
         .str.replace_all(_MARKERS, " ")

@@ -5,11 +5,9 @@ from typing import NamedTuple
 import polars as pl
 
 from selpref.anaphora.resolver import Resolver, can_resolve
-from selpref.arguments import extract_arguments
+from selpref.arguments.analysis import analyse
 from selpref.arguments.listing import list_arguments
 from selpref.items.features import Features
-from selpref.parsing.parser import load_parser
-from selpref.parsing.tokens import text_tokens
 from selpref.store import Store
 
 
@@ -20,10 +18,8 @@ class TextProfile(NamedTuple):
 
 def text_profile(store: Store, text: str, parser: str | None = None) -> TextProfile:
     """Parse a text once, resolve its pronouns, and score its verbs' arguments."""
-    language = load_parser(parser).language
+    tokens, found, language = analyse(text, parser)
     features = Features(store, language, features=["fit", "count"])
-    tokens = text_tokens(text, parser=parser)
-    found = extract_arguments(tokens, language)
     meant = listed = list_arguments(tokens, found)
     pronouns = None
     if can_resolve(language):

@@ -12,6 +12,7 @@ __all__ = ["SCORERS", "Scorer", "open_scorer"]
 # name: module and class. A scorer is imported only when it is asked for.
 SCORERS = {
     "default": "default.Default",
+    "encoder": "encoder.Encoder",
     "similarity": "similarity.Similarity",
     "resnik": "resnik.Resnik",
     "framenet": "framenet.FrameNet",

@@ -1,28 +1,53 @@
-"""The one interface of all scorers: a table of queries in, `fit` and `note` out."""
+"""The one interface of all scorers: queries, events or sentences in, `fit` and `note` out."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
 from functools import cached_property
-from typing import ClassVar
+from typing import TYPE_CHECKING, ClassVar
 
+import numpy as np
 import polars as pl
+from numpy.typing import ArrayLike, NDArray
 
 from selpref.errors import InputError
-from selpref.roles import canonical_role, slots_of
-from selpref.scorers.queries import given_columns, join_notes, read_queries
+from selpref.roles import ROLES, canonical_role, slots_of
+from selpref.scorers.queries import GIVEN, distinct_notes, given_columns, join_notes, read_queries
 from selpref.scorers.ranking import check_top
 from selpref.store import Store
 from selpref.store.counts import seen_heads
 from selpref.store.lookup import Vocabulary
 
+if TYPE_CHECKING:
+    from selpref.encoder.ratings import Rater
+
 FITS = pl.Schema({"fit": pl.Float64, "note": pl.String})
+
+
+@dataclass(frozen=True)
+class ErrorBand:
+    """An error band: for some fits, the range that holds the raters' mean for 80% of items."""
+
+    fit: Sequence[float]
+    low: Sequence[float]
+    high: Sequence[float]
+
+    def around(self, fits: ArrayLike) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
+        """The low and the high end for each of any fits."""
+        at = np.asarray(fits, np.float64)
+        return np.interp(at, self.fit, self.low), np.interp(at, self.fit, self.high)
+
+    def columns(self, fits: pl.Series) -> pl.DataFrame:
+        """`low` and `high`, null where there is no fit."""
+        low, high = self.around(fits.to_numpy())
+        return pl.DataFrame({"low": low, "high": high}).fill_nan(None)
 
 
 class Scorer(ABC):
     """A method that says how well a noun fits a role of a verb.
 
     A subclass writes `fit`, which sees only lemmas. Its options are the keyword arguments of its
-    `__init__`, each with a default. Callers use `score` and `fillers`, which take words as typed.
+    `__init__`, each with a default. `score` and `fillers` take words as typed.
     """
 
     name: ClassVar[str]
@@ -37,8 +62,25 @@ class Scorer(ABC):
         """Score `verb`, `role`, `noun` (never null) and any `given_<role>` columns (may be null).
 
         Returns a row of `FITS` for each query, in order; a row never depends on the others.
-        What cannot be scored has a null `fit` and a `note` that says why.
+        What cannot be scored, be it a given noun, has a null `fit` and a `note` that says why.
         """
+
+    @property
+    def rater(self) -> "Rater | None":
+        """What rates a sentence whole, if this scorer has it. Else a sentence is its event."""
+        return None
+
+    @property
+    def event_band(self) -> ErrorBand | None:
+        """The error band of triples and events, if their fits predict ratings."""
+        return None
+
+    @property
+    def sentence_band(self) -> ErrorBand | None:
+        """The error band of sentences."""
+        if self.rater is None:
+            return self.event_band
+        return ErrorBand(**self.rater.calibration["sentences"]["band"])
 
     def read_role(self, typed: str) -> str:
         """The role that a user's spelling names. Raises InputError if there is none."""
@@ -65,16 +107,68 @@ class Scorer(ABC):
         """Like `fit`, for words and roles as people type them. Empty cells get a note."""
         queries = read_queries(typed, self.vocabulary, self.read_role, given=self.uses_given)
         read = queries.drop_in_place("note")
-        usable = ~(
-            queries["verb"].is_null() | queries["role"].is_null() | queries["noun"].is_null()
-        )
+        fits = self.fit_filled(queries)
+        return fits.with_columns(note=join_notes(read, fits["note"]))
+
+    def explain(self, typed: pl.DataFrame) -> pl.DataFrame:
+        """Like `score`, with the evidence for each fit."""
+        raise InputError(f"only the default scorer explains its fits, and {self.name} does not")
+
+    def fit_filled(self, queries: pl.DataFrame) -> pl.DataFrame:
+        """Like `fit`; `fit` and `note` are null in a row that lacks its verb, role or noun."""
+        filled = queries.select(pl.all_horizontal(pl.col("verb", "role", "noun").is_not_null()))
+        usable = filled.to_series()
         fits = FITS.to_frame()
         if usable.any():
             fits = self.fit(queries if usable.all() else queries.filter(usable))
         if not usable.all():
             fits = fits.select(pl.all().gather(pl.when(usable).then(usable.cum_sum() - 1)))
-        fit = fits["fit"].cast(pl.Float64)
-        return pl.DataFrame({"fit": fit, "note": join_notes(read, fits["note"])})
+        return fits.select(FITS.names()).cast(FITS)
+
+    def fit_events(self, events: pl.DataFrame) -> pl.DataFrame:
+        """`<role>_fit` for each noun by itself, and the whole event's `fit` and `note`.
+
+        `events` has lemmas, or nulls: `verb`, and a column for each role or slot. For a scorer
+        that uses given nouns, an event's fit is that of its last noun with the others given. For
+        any other, it is the mean of its roles. With a noun that cannot be scored, there is none.
+        """
+        roles = sorted(events.drop("verb").columns, key=lambda r: ((*ROLES, r).index(r), r))
+        own = {
+            role: self.fit_distinct(events.select("verb", role=pl.lit(role), noun=role))
+            for role in roles
+        }
+        fits = pl.DataFrame({f"{role}_fit": own[role]["fit"] for role in roles})
+        nouns, scored = (
+            table.select(pl.sum_horizontal(pl.all().is_not_null())).to_series()
+            for table in (events[roles], fits)
+        )
+        fit, notes = (
+            fits.mean_horizontal().set(scored < nouns, None),
+            [own[r]["note"] for r in roles],
+        )
+        if self.uses_given and (several := nouns > 1).any():
+            last = pl.coalesce(
+                pl.when(pl.col(r).is_not_null()).then(pl.lit(r)) for r in roles[::-1]
+            )
+            whole = self.fit_distinct(
+                events.select(
+                    *(pl.when(last != r).then(r).alias(GIVEN + r) for r in roles),
+                    verb=pl.when(several).then("verb"),
+                    role=last,
+                    noun=pl.coalesce(roles[::-1]),
+                )
+            )
+            fit = whole["fit"].zip_with(several, fit)
+            notes.append(whole["note"].set(fit.is_not_null() | (scored < nouns), None))
+        return fits.with_columns(fit=fit, note=distinct_notes(*notes))
+
+    def fit_distinct(self, queries: pl.DataFrame) -> pl.DataFrame:
+        """`fit_filled`, with each query asked once, and about no given role that is empty."""
+        queries = queries[[c.name for c in queries if c.count() or not c.name.startswith(GIVEN)]]
+        asked = queries.unique()
+        known = asked.hstack(self.fit_filled(asked))
+        joined = queries.join(known, on=queries.columns, nulls_equal=True, maintain_order="left")
+        return joined[FITS.names()]
 
     def fillers(
         self, verb: str, role: str, *, top: int = 10, given: Mapping[str, str] | None = None

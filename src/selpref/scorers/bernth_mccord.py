@@ -71,44 +71,25 @@ class Frames(Scorer):
 
     def _fit(self, asked: pl.DataFrame, role: str, others: Sequence[str]) -> pl.DataFrame:
         """Score queries that have the same role, and the same roles given."""
-        roles, notes = {self._slot(role): role}, []
-        for other in others:
-            if roles.setdefault(self._slot(other), other) != other:
-                notes.append(pl.lit(f"the given {other} was not used: a frame has one phrase"))
+        roles = {self._slot(name): name for name in (role, *others)}
+        if len(roles) <= len(others):
+            why = pl.lit("a frame has one phrase, and this event has several")
+            return asked.select("row", fit=pl.lit(None, pl.Float64), note=why)
         slot, *rest = roles
         frames = self._frames(asked["verb"].unique().to_list(), roles)
         for each, name in roles.items():
             asked = self._typed(asked, "noun" if each == slot else GIVEN + name, frames, each)
+        reasons = [_unscored(frames, each, name, each == slot) for each, name in roles.items()]
         frames = frames.drop_nulls(f"{slot}_type")
         match, total = _counts(asked, frames, [], slot)
         asked = asked.with_columns(fit=(match / total).fill_nan(None))
-        parts = []
-        for _, part in asked.group_by("role", *(pl.col(f"{s}_type").is_null() for s in rest)):
-            used = [each for each in rest if not part[f"{each}_type"].has_nulls()]
-            for level in self.levels if used else ():
-                match, total = _counts(part, frames, [f"{each}_{level}" for each in used], slot)
-                part = part.with_columns(fit=(match + PRIOR * pl.col("fit")) / (total + PRIOR))
-            parts.append(part)
-        typed = pl.col(f"{slot}_type").is_not_null()
-        notes += [
-            pl.when(pl.col(f"{each}_type").is_null()).then(
-                pl.format(
-                    "the given '{}' has no semantic type, and was not used", GIVEN + roles[each]
-                )
-            )
-            for each in rest
-        ]
+        for level in self.levels if rest else ():
+            match, total = _counts(asked, frames, [f"{each}_{level}" for each in rest], slot)
+            asked = asked.with_columns(fit=(match + PRIOR * pl.col("fit")) / (total + PRIOR))
         what = "'{}'" if self.word_based else "anything of the type {}"
-        why = (
-            pl.when(pl.col("fit").is_null())
-            .then(pl.format("'{}' has no frame with the {} filled", "verb", "role"))
-            .when(~typed)
-            .then(pl.format("'{}' has no semantic type", "noun"))
-            .when(pl.col("fit") == 0)
-            .then(pl.format(f"no frame has {what} there", f"{slot}_super"))
-        )
-        note = pl.concat_str(why, *notes, separator="; ", ignore_nulls=True).replace("", None)
-        return pl.concat(parts).select("row", fit=pl.when(typed).then("fit"), note=note)
+        unseen = pl.when(fit=0).then(pl.format(f"no frame has {what} there", f"{slot}_super"))
+        fit = pl.when(pl.coalesce(reasons).is_null()).then("fit")
+        return asked.select("row", fit=fit, note=pl.coalesce(*reasons, unseen))
 
     def _slot(self, role: str) -> str:
         slot = slots_of(role, self.store.language)[0]
@@ -160,6 +141,17 @@ class Frames(Scorer):
             .select("verb", pl.col("word").alias(column), *names)
         )
         return asked.join(best.rename(names), on=["verb", column], how="left")
+
+
+def _unscored(frames: pl.DataFrame, slot: str, role: str, asked_about: bool) -> pl.Expr:
+    """Why a role's noun cannot be scored, if it cannot."""
+    verbs = frames.drop_nulls(f"{slot}_type")["verb"].unique().implode()
+    return (
+        pl.when(~pl.col("verb").is_in(verbs))
+        .then(pl.format("'{}' has no frame with the {} filled", "verb", pl.lit(role)))
+        .when(pl.col(f"{slot}_type").is_null())
+        .then(pl.format("'{}' has no semantic type", "noun" if asked_about else GIVEN + role))
+    )
 
 
 def _counts(

@@ -41,7 +41,7 @@ def query_columns(
         else:
             picked[name] = table[find_column(table, name, aliases=aliases)]
     for column in table:
-        key = _given_name(fold(column.name))
+        key = given_name(fold(column.name))
         if key and not column.equals(first := picked.setdefault(key, column)):
             raise InputError(
                 f"the columns {first.name.strip()!r} and {column.name.strip()!r} both "
@@ -54,7 +54,7 @@ def query_columns(
     return pl.DataFrame(picked).cast(pl.String).with_columns(given_columns(given))
 
 
-def _given_name(heading: str) -> str | None:
+def given_name(heading: str) -> str | None:
     """`given_agent` for `given_subj`, and None for a heading that gives no role."""
     with suppress(InputError):  # a participant's given_name is no role
         if heading.startswith(GIVEN):

@@ -9,15 +9,6 @@ from selpref.scorers import Scorer
 USUAL = 0.1  # from this share of a role, nouns of a type are not implausible in it
 
 
-def leaves_out(events: pl.DataFrame, scored: pl.DataFrame) -> pl.Series:
-    """Whether each event's fit lacks one of its nouns, which could not be scored."""
-    nouns = events.drop("verb", "preposition", strict=False)
-    lacking = {
-        noun.name: noun.is_not_null() & scored[f"{noun.name}_fit"].is_null() for noun in nouns
-    }
-    return pl.DataFrame(lacking).select(partial=pl.any_horizontal(pl.all())).to_series()
-
-
 def attest(scorer: Scorer, events: pl.DataFrame, slot: str) -> pl.DataFrame:
     """For each event, how often the verb was `seen` with the noun in a slot, and `kin`: the share
     of that slot which nouns of the same broad type fill. For the verb, the noun is the last.

@@ -7,7 +7,7 @@ import numpy as np
 
 from selpref.errors import InputError
 from selpref.scorers import Scorer
-from selpref.scorers.default import Default
+from selpref.scorers.base import ErrorBand
 from selpref.stimuli.pool import Floats
 
 Bands = Sequence[str] | Mapping[str, tuple[float, float] | None]
@@ -61,15 +61,15 @@ def read_bands(scorer: Scorer, bands: Bands) -> list[Band]:
     return found
 
 
-def clear_difference(scorer: Scorer, higher: Floats, lower: Floats, spread: float) -> Floats:
-    """The least difference between two fits that the scorer can resolve.
+def clear_difference(
+    band: ErrorBand | None, higher: Floats, lower: Floats, spread: float
+) -> Floats:
+    """The least difference between two fits that a scorer can resolve.
 
     It joins how far the error band reaches below the higher fit and above the lower.
     With no error band, it is half the `spread` (standard deviation) of the fits.
     """
-    if not isinstance(scorer, Default) or (band := scorer.slots.weights.get("band")) is None:
+    if band is None:
         return np.full(np.broadcast(higher, lower).shape, spread / 2)
-    down = higher - np.interp(higher, band["fit"], band["low"])
-    return np.asarray(
-        _UNSHARED * np.hypot(down, np.interp(lower, band["fit"], band["high"]) - lower)
-    )
+    down, up = higher - band.around(higher)[0], band.around(lower)[1] - lower
+    return np.asarray(_UNSHARED * np.hypot(down, up))

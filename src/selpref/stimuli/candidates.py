@@ -6,9 +6,10 @@ from dataclasses import dataclass
 import numpy as np
 import polars as pl
 
+from selpref.errors import option
 from selpref.items import score_events
 from selpref.scorers import Scorer
-from selpref.stimuli.attestation import USUAL, attest, leaves_out
+from selpref.stimuli.attestation import USUAL, attest
 from selpref.stimuli.bands import Band, clear_difference
 from selpref.stimuli.matching import Options, UnmetError
 from selpref.stimuli.pool import Floats, Mask, Pool
@@ -42,8 +43,7 @@ class Trial:
         lemmas = pool.words["lemma"]
         tried = events.join(lemmas.to_frame(slot), how="cross", maintain_order="left_right")
         scored = score_events(scorer, tried, inflected=False)
-        fit = scored["fit"].set(leaves_out(tried, scored), None)
-        columns = (fit, role_fit(scored, slot), *attest(scorer, tried, slot))
+        columns = (scored["fit"], role_fit(scored, slot), *attest(scorer, tried, slot))
         shape = (events.height, len(lemmas))
         whole, own, seen, kin = (c.cast(pl.Float64).to_numpy().reshape(shape) for c in columns)
         free = np.ones(shape, bool)
@@ -118,7 +118,7 @@ def band_costs(
         which = f"{band.name} {kind} (fit {low:.3g} to {high:.3g})"
         if not inside.any():
             reach = f"{np.nanmin(fits):.2f} to {np.nanmax(fits):.2f}"
-            raise UnmetError(f"there is no {which}: fits run from {reach}; see --band")
+            raise UnmetError(f"there is no {which}: fits run from {reach}; see {option('bands')}")
         if not (inside := inside & allowed[band.name]).any():
             raise UnmetError(f"no {which} is of the type asked for")
         if np.isinf(cost[inside]).all():
@@ -130,7 +130,9 @@ def band_costs(
 def contrasting(scorer: Scorer, fits: Floats, options: Options) -> Options:
     """The sets whose best and worst events are clearly apart, if any are."""
     higher, lower = fits[options.words].max(axis=1), fits[options.words].min(axis=1)
-    clear = higher - lower >= clear_difference(scorer, higher, lower, float(np.nanstd(fits)))
+    clear = higher - lower >= clear_difference(
+        scorer.event_band, higher, lower, float(np.nanstd(fits))
+    )
     return Options(options.words[clear], options.costs[clear]) if clear.any() else options
 
 
@@ -166,7 +168,7 @@ def reversible(
     fits = score_events(scorer, both, inflected=False)["fit"].to_numpy()
     plain, swapped = fits.reshape(2, -1)
     spread = float(np.nanstd(fits))
-    needed = clear_difference(scorer, plain, swapped, spread)
+    needed = clear_difference(scorer.event_band, plain, swapped, spread)
     clear = (plain > swapped) & (plain - swapped >= needed) & (good.ranked | (plain >= good.low))
     # Between two animate nouns, only knowledge of events tells the orders apart.
     inanimate = ~pool.of_class("person", "animal")[pairs].all(axis=1)

@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from itertools import combinations, pairwise, product
 from typing import Any
 
@@ -11,14 +11,13 @@ import numpy as np
 import polars as pl
 
 from selpref.errors import InputError
-from selpref.items.columns import Columns
+from selpref.items import Shape
 from selpref.scorers import Scorer
-from selpref.stimuli import draft
 from selpref.stimuli.bands import clear_difference
+from selpref.stimuli.draft import read_draft
 from selpref.stimuli.measures import Match, Measures
 from selpref.stimuli.results import Check, rounded, summarise
 from selpref.stimuli.suggestions import Needed, suggest
-from selpref.tables import to_polars
 
 _POOR = re.compile(
     r"(?i)implaus|impossible|anomal|violat|atypical|incongru|unexpect|unlikely|unpredict|revers"
@@ -27,18 +26,9 @@ _POOR = re.compile(
 
 def check(
     scorer: Scorer,
-    table: Any,
+    table: pl.DataFrame,
+    shape: Shape,
     *,
-    item: str | None = None,
-    condition: Columns | None = None,
-    sentence: Columns | None = None,
-    rescore: bool = False,
-    roles: Mapping[str, Columns] | None = None,
-    verb: Columns | None = None,
-    preposition: Columns | None = None,
-    columns: Mapping[str, str] | None = None,
-    role: str | None = None,
-    given: Mapping[str, str] | None = None,
     parser: str | None = None,
     expect: str | Sequence[str] = (),
     min_difference: float | None = None,
@@ -48,61 +38,36 @@ def check(
     words: Sequence[str] | None = None,
     suggestions: int = 3,
 ) -> Check:
-    """Report on a table that has an `item` and a `condition` column, or a column a condition.
-
-    It holds sentences (`sentence`, `verb`), corrected readings (`rescore`), a column a role
-    (`roles`, `verb`, `preposition`), or else triples (`columns`, `role`, `given`), as for scoring.
-    `expect` says which conditions should fit better: "a>b", "a>b>c" or "a,b>c,d". Frequency and
-    length are those of the word that differs within an item, or of the `critical` role or verb.
-    """
-    table = to_polars(table)
+    """Report on a draft of any shape. `Model.check` describes the options."""
     if table.is_empty():
         raise InputError("the draft has no rows")
     if suggestions < 0 or not (min_difference or 0) >= 0:
         raise InputError("the number of suggestions and the least difference cannot be negative")
-    if sum([sentence is not None, rescore, roles is not None, bool(columns or role or given)]) > 1:
-        raise InputError(
-            "a draft has one shape: give sentence, rescore, roles, or those of triples"
-        )
     measures = Measures(scorer.store, norms, match)
-    if sentence is not None:
-        named = verb if verb is None or isinstance(verb, str) else verb[0]
-        reading = draft.from_sentences(scorer, table, sentence, named, parser)
-    elif rescore:
-        reading = draft.from_corrected(table)
-    elif roles is not None:
-        reading = draft.from_wide(scorer, table, roles, verb or "verb", preposition)
-    else:
-        verbs = {"verb": verb} if isinstance(verb, str) else {}
-        reading = draft.from_triples(scorer, table, {**verbs, **(columns or {})}, role, given)
-
-    rows = draft.labels(table, reading, item, condition)
-    events, fits = draft.lemmas(scorer, reading), draft.fits(scorer, reading)
+    draft = read_draft(scorer, table, shape, parser)
+    rows, events = draft.rows, draft.lemmas
     filled = [c.name for c in events if c.count() and c.name != "preposition"] or ["verb"]
-    shown = pl.DataFrame(
-        [pl.Series(n, draft.as_displayed(scorer, reading, events, n), pl.String) for n in filled]
-    )
+    shown = pl.DataFrame([pl.Series(n, draft.displayed(scorer, n), pl.String) for n in filled])
     slots = _critical_slots(scorer, rows["item"], events.select(filled), critical)
     word, lemma = (
         pl.Series([words[row, slot] for row, slot in enumerate(slots)], dtype=pl.String)
         for words in (shown, events)
     )
     values = measures.of(word, lemma)
-    texts = [] if reading.texts is None else [reading.texts.alias("sentence")]
-    rows = rows.with_columns(
-        *texts, *shown, critical=pl.Series(slots), word=word, fit=fits["fit"]
-    ).with_columns(*values, fits["note"])
-
+    rows = rows.drop("fit", "note").with_columns(
+        *shown, pl.Series("critical", slots), word.alias("word"), rows["fit"], *values, rows["note"]
+    )
+    texts = rows.get_column("sentence", default=None)
+    band = scorer.event_band if texts is None else scorer.sentence_band
     spread = float(np.std(rows["fit"].drop_nulls().to_numpy())) if rows["fit"].count() else 0.0
 
     def needed(higher: Any, lower: Any) -> Any:
         if min_difference is not None:
             return np.full(np.shape(higher), min_difference)
-        return clear_difference(scorer, higher, lower, spread)
+        return clear_difference(band, higher, lower, spread)
 
-    whole = rows.with_columns(fits["partial"])
-    contrasts = _contrasts(whole, _expected(rows, expect, needed), needed)
-    found = suggest(scorer, measures, events, shown, contrasts, needed, words, suggestions)
+    contrasts = _contrasts(rows, _expected(rows, expect, needed), needed)
+    found = suggest(scorer, measures, events, shown, texts, contrasts, needed, words, suggestions)
     return Check(
         *summarise(rows, values.columns),
         rows=rounded(rows),
@@ -201,7 +166,7 @@ def _contrasts(rows: pl.DataFrame, pairs: list[tuple[str, str]], needed: Needed)
         own = rows.with_row_index("row").select(
             "item",
             pl.col("condition").alias(side),
-            pl.col("row", "word", "fit", "partial").name.prefix(f"{side}_"),
+            pl.col("row", "word", "fit").name.prefix(f"{side}_"),
         )
         table = table.join(own, on=["item", side], how="left", maintain_order="left")
     table = table.filter(pl.col("higher_row").is_not_null() | pl.col("lower_row").is_not_null())
@@ -210,7 +175,7 @@ def _contrasts(rows: pl.DataFrame, pairs: list[tuple[str, str]], needed: Needed)
     verdict = (
         pl.when(pl.col("higher_row").is_null() | pl.col("lower_row").is_null())
         .then(pl.lit("missing"))
-        .when(difference.is_null() | pl.col("higher_partial") | pl.col("lower_partial"))
+        .when(difference.is_null())
         .then(pl.lit("unscored"))
         .when(difference < 0)
         .then(pl.lit("reversed"))
@@ -219,4 +184,4 @@ def _contrasts(rows: pl.DataFrame, pairs: list[tuple[str, str]], needed: Needed)
         .otherwise(pl.lit("ok"))
     )
     table = table.with_columns(difference=difference, needed=pl.Series(least).fill_nan(None))
-    return table.with_columns(verdict=verdict).drop("higher_partial", "lower_partial")
+    return table.with_columns(verdict=verdict)

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 import polars as pl
 
-from selpref.errors import InputError
+from selpref.errors import InputError, option
 from selpref.scorers import Scorer
 from selpref.stimuli.bands import Band, Bands, read_bands
 from selpref.stimuli.candidates import (
@@ -43,13 +43,7 @@ def design(
     repeats: bool = False,
     seed: int = 0,
 ) -> Design:
-    """An item for each verb of a list, or for each row of a table of verbs and fixed nouns.
-
-    `vary` is "noun" (one in `role` for each band), "verb" (one for each band), or "roles" (a good
-    agent and a good patient, swapped). They come from `words`, if given, and are of the semantic
-    `types`: one for all, or one by condition. They are matched on frequency, length, and the
-    columns of `norms` that `match` names, with or without a tolerance: `{"length": 0}`.
-    """
+    """Matched items in counterbalanced lists. `Model.design` describes the options."""
     if seed < 0:
         raise InputError(f"the seed is {seed}; give 0 or more")
     measures, random = Measures(scorer.store, norms, match), np.random.default_rng(seed)
@@ -97,7 +91,7 @@ def _allowed(
     """For each condition, the words of its semantic type."""
     limits = dict.fromkeys(names, types) if isinstance(types, str) else dict(types or {})
     if limits and vary == "verb":
-        raise InputError("semantic types are for nouns; limit the verbs with --words")
+        raise InputError(f"semantic types are for nouns; limit the verbs with {option('words')}")
     for name in limits.keys() - set(names):
         raise InputError(f"there is a type for {name!r}, which is none of {', '.join(names)}")
     everything = np.ones(pool.words.height, bool)

@@ -6,7 +6,7 @@ from typing import Any
 
 import polars as pl
 
-from selpref.errors import InputError
+from selpref.errors import InputError, option
 from selpref.items.columns import cells
 from selpref.language.inflection import inflect
 from selpref.roles import ROLES
@@ -111,7 +111,9 @@ def read_norms(
             )
     if len(columns) == 1:
         there = column_list(table)
-        raise InputError(f"say which column of the norms to match on, with --match: {there}")
+        raise InputError(
+            f"say which column of the norms to match on, with {option('match')}: {there}"
+        )
     norms = pl.DataFrame(columns).drop_nulls("word").group_by("word", maintain_order=True)
     return norms.agg(pl.selectors.float().mean(), pl.selectors.string().drop_nulls().first())
 

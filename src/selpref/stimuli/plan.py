@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 import polars as pl
 
-from selpref.errors import InputError
+from selpref.errors import InputError, option
 from selpref.items import score_events
 from selpref.language.spelling import tidy
 from selpref.roles import ROLES
@@ -78,7 +78,8 @@ class Plan:
             if not _is_role(name):
                 raise InputError(f"the template's {{{name}}} is no role and none of your columns")
             if "verb" in self.slots:
-                raise InputError(f"give the template's {{{name}}} a column, or --given {name}=NOUN")
+                fixed = option("given", f"{name}=NOUN")
+                raise InputError(f"give the template's {{{name}}} a column, or {fixed}")
         return lacking
 
     def fix(self, slot: str, lemmas: pl.Series) -> None:

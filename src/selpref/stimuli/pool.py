@@ -7,7 +7,7 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from selpref.errors import InputError
+from selpref.errors import InputError, option
 from selpref.language.spelling import tidy
 from selpref.lexicon import open_types
 from selpref.scorers import Scorer
@@ -60,7 +60,9 @@ def open_pool(
         words = pl.DataFrame({"lemma": read(typed)["word"], "typed": typed}).drop_nulls()
         words = words.unique("lemma", keep="first", maintain_order=True)
     elif scorer.store.language != "en":
-        raise InputError(f"selpref's everyday {kind}s are English; give your own with --words")
+        raise InputError(
+            f"selpref's everyday {kind}s are English; give your own with {option('words')}"
+        )
     else:
         listed = pl.Series(everyday_verbs() if slot == "verb" else list(noun_classes()))
         seen = scorer.store.scan("lemmas").select("lemma").collect().to_series()
@@ -83,7 +85,7 @@ def open_pool(
     if not whole.any():
         raise InputError(
             f"there is no {kind} to choose from that has a value of {' and '.join(values.columns)}"
-            "; give other words with --words, or fuller norms"
+            f"; give other words with {option('words')}, or fuller norms"
         )
     return Pool(words, values, own is not None).where(whole)
 

@@ -1,5 +1,6 @@
 """Replacements that would mend a weak or reversed contrast, and keep the item matched."""
 
+import re
 from collections.abc import Callable, Sequence
 from functools import cache
 from typing import Any
@@ -9,7 +10,8 @@ import polars as pl
 
 from selpref.errors import InputError
 from selpref.items import score_events
-from selpref.language.inflection import NOUN_FORMS, VERB_FORMS
+from selpref.items.sentences import rate_sentences
+from selpref.language.inflection import NOUN_FORMS, VERB_FORMS, article
 from selpref.scorers import Scorer
 from selpref.stimuli.attestation import USUAL, attest
 from selpref.stimuli.english import noun_classes
@@ -19,6 +21,8 @@ from selpref.stimuli.pool import Mask, Pool, open_pool
 
 Needed = Callable[[Any, Any], Any]  # the clear difference between higher and lower fits
 
+_REREAD = 8  # replacements for a contrast, with the best events, whose sentences are rated
+_SIDES = ("higher", "lower")
 _TEXTS = ("item", "condition", "replace", "with")
 
 
@@ -27,6 +31,7 @@ def suggest(
     measures: Measures,
     events: pl.DataFrame,
     shown: pl.DataFrame,
+    texts: pl.Series | None,
     contrasts: pl.DataFrame,
     needed: Needed,
     own: Sequence[str] | None,
@@ -36,6 +41,7 @@ def suggest(
 
     A replacement is in the form of the word that it replaces, is matched with the word that it
     stands against, and is nowhere in the draft. Of two swapped nouns, one changes in both rows.
+    Where the rows are `texts` that the scorer rates whole, the fits are those of the new texts.
     """
     used = pl.concat(events.get_columns()).drop_nulls().implode()
 
@@ -69,9 +75,11 @@ def suggest(
                 slot=pl.lit(slot),
                 side=pl.lit(side),
                 item=pl.lit(contrast["item"]),
-                condition=pl.lit("both" if both else contrast[("higher", "lower")[side]]),
+                condition=pl.lit("both" if both else contrast[_SIDES[side]]),
                 replace=pl.lit(words[side, slot]),
                 **{"with": "word"},
+                higher_text=pl.lit(None if texts is None else texts[rows[0]], pl.String),
+                lower_text=pl.lit(None if texts is None else texts[rows[1]], pl.String),
             )
             notes.append(about.hstack(found.values))
     if not any(table.height for table in notes):
@@ -118,15 +126,46 @@ def _best(
     scorer: Scorer, trials: pl.DataFrame, found: pl.DataFrame, needed: Needed, most: int
 ) -> pl.DataFrame:
     higher, lower = score_events(scorer, trials, inflected=False)["fit"].to_numpy().reshape(-1, 2).T
-    clear = (higher > lower) & (higher - lower >= needed(higher, lower))
-    scored = found.with_columns(higher_fit=higher, lower_fit=lower, difference=higher - lower)
+    scored = found.with_columns(higher_fit=higher, lower_fit=lower)
+    scored = scored.filter(_vouched_for(scorer, trials, found))
+    if scorer.rater and found["higher_text"].count():
+        scored = _as_sentences(scorer, _leading(scored, max(most, _REREAD)))
+    higher, lower = (scored[f"{side}_fit"].to_numpy() for side in _SIDES)
     return (
-        scored.filter(clear & _vouched_for(scorer, trials, found))
-        .sort("contrast", "difference", descending=[False, True], maintain_order=True)
-        .filter(pl.int_range(pl.len()).over("contrast") < most)
+        _leading(scored.filter((higher > lower) & (higher - lower >= needed(higher, lower))), most)
         .unique(_TEXTS, keep="first", maintain_order=True)
-        .drop("contrast", "slot", "side")
+        .drop("contrast", "slot", "side", "higher_text", "lower_text")
     )
+
+
+def _leading(scored: pl.DataFrame, most: int) -> pl.DataFrame:
+    """Each contrast's replacements with the greatest `difference`."""
+    scored = scored.with_columns(difference=pl.col("higher_fit") - pl.col("lower_fit"))
+    ranked = scored.drop_nans("difference").sort(
+        "contrast", -pl.col("difference"), maintain_order=True
+    )
+    return ranked.filter(pl.int_range(pl.len()).over("contrast") < most)
+
+
+def _as_sentences(scorer: Scorer, found: pl.DataFrame) -> pl.DataFrame:
+    """The replacements, with the fits of the two sentences that each would give."""
+    for number, side in enumerate(_SIDES):
+        texts = [
+            _with_word(row[f"{side}_text"], row["replace"], row["with"])
+            if row["side"] == number or row["condition"] == "both"
+            else row[f"{side}_text"]
+            for row in found.iter_rows(named=True)
+        ]
+        fits = rate_sentences(scorer, pl.Series(texts, dtype=pl.String))["fit"]
+        found = found.with_columns(fits.alias(f"{side}_fit"))
+    return found
+
+
+def _with_word(text: str, old: str, new: str) -> str:
+    def put(found: re.Match[str]) -> str:
+        return f"{article(new)} {new}" if found[1] else new
+
+    return re.sub(rf"(?i)\b(an? )?{re.escape(old)}\b", put, text, count=1)
 
 
 def _vouched_for(scorer: Scorer, trials: pl.DataFrame, found: pl.DataFrame) -> Mask:

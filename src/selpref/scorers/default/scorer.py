@@ -1,18 +1,22 @@
 """The scorer that users call: queries and whole events in, fits and their evidence out."""
 
 from functools import cached_property
+from typing import TYPE_CHECKING
 
 import numpy as np
 import polars as pl
 
-from selpref.errors import InputError
-from selpref.scorers.base import Scorer
+from selpref.roles import ROLES
+from selpref.scorers.base import ErrorBand, Scorer
 from selpref.scorers.default.events import Events, Floats
 from selpref.scorers.default.nearest_seen import seen_fillers
 from selpref.scorers.default.slots import Logits, Slots
 from selpref.scorers.queries import GIVEN, join_notes, read_queries
 from selpref.store import Store
 from selpref.store.lookup import Vocabulary
+
+if TYPE_CHECKING:
+    from selpref.encoder.ratings import Rater
 
 _QUERY = ("verb", "role", "noun")
 
@@ -39,6 +43,18 @@ class Default(Scorer):
         nouns = pl.concat([self.slots.nouns["noun"], self.slots.stand_ins["word"]])
         return Vocabulary(self.store, extra_nouns=nouns, extra_verbs=self.slots.verbs["verb"])
 
+    @property
+    def rater(self) -> "Rater | None":
+        if self.scale is None:  # the encoder plays no part in a user's own model
+            return None
+        from selpref.encoder.ratings import rater
+
+        return rater()
+
+    @property
+    def event_band(self) -> ErrorBand | None:
+        return ErrorBand(**band) if (band := self.slots.weights.get("band")) else None
+
     def candidates(self, verb: str, role: str) -> pl.Series:
         if role == "amod":
             return super().candidates(verb, role)
@@ -49,31 +65,13 @@ class Default(Scorer):
         logits, notes = self._in_context(queries, own)
         return pl.DataFrame({"fit": self._rating(logits), "note": notes})
 
-    def event_fit(self, typed: pl.DataFrame, *, inflected: bool = False) -> pl.DataFrame:
-        """`fit` and `note` of whole events: a `verb` column, and a column for each role or slot.
-
-        Cells are words as people type them, and may be null. The fit is that of any one of the
-        nouns with the others given. A noun that cannot be scored is left out, with a note.
-        With `inflected`, verbs are read as in a sentence, where "found" is the past of "find".
-        """
-        columns = {self.read_role(name): typed[name] for name in typed.columns if name != "verb"}
-        if "verb" not in typed.columns or not 0 < len(columns) == typed.width - 1:
-            raise InputError(
-                f"an event needs a verb column and one column for each role, not {typed.columns}"
-            )
-        verbs = self.vocabulary.verbs(typed["verb"], inflected=inflected)
-        nouns = {role: self.vocabulary.nouns(column) for role, column in columns.items()}
-        roles = self._roles(verbs["word"], {role: read["word"] for role, read in nouns.items()})
-        no_noun = pl.all_horizontal(read["word"].is_null() for read in nouns.values())
-        no_verb = pl.when(verbs["word"].is_null()).then(pl.lit("the verb is empty"))
-        empty = no_verb.when(no_noun).then(pl.lit("the event has no noun"))
-        notes = [
-            pl.select(empty).to_series(),
-            *(read["note"] for read in (verbs, *nouns.values())),
-            *_distinct_notes(roles),
-        ]
-        fit = self._rating(self.events.logits(roles))
-        return pl.DataFrame({"fit": fit, "note": join_notes(*notes)})
+    def calibrated_logits(self, queries: pl.DataFrame) -> Floats:
+        """The logit of each query whose slots are all stored, and else NaN."""
+        own = self.slots.logits(queries)
+        stored = own.slots >= 0
+        for given in queries.select(pl.selectors.starts_with(GIVEN)):
+            stored &= given.is_null().to_numpy() | (given.name.removeprefix(GIVEN) in ROLES)
+        return np.where(stored, self._in_context(queries, own)[0], np.nan)
 
     def explain(self, typed: pl.DataFrame) -> pl.DataFrame:
         """Like `score`, with the evidence: a row for each query.
@@ -94,13 +92,13 @@ class Default(Scorer):
             f"from_{name}": (slope * pl.Series(part)).fill_nan(None)
             for name, part in (own.components | {"given": context}).items()
         }
+        band = pl.DataFrame({"low": fit, "high": fit}).clear(len(fit))
+        if self.event_band:
+            band = self.event_band.columns(fit.set(pl.Series(own.slots < 0), None))
         return pl.DataFrame(
             {
                 "fit": fit,
-                **{
-                    side: self._band(fit.set(pl.Series(own.slots < 0), None), side)
-                    for side in ("low", "high")
-                },
+                **band.to_dict(),
                 **seen_fillers(self.slots, queries.select(_QUERY)).to_dict(),
                 **shares,
                 "note": join_notes(queries["note"], notes),
@@ -121,7 +119,9 @@ class Default(Scorer):
                 nouns[role] = queries["noun"].zip_with(rows & scored, other)
         roles = self._roles(queries["verb"], nouns)
         notes = [own.notes.set(scored, None), *_distinct_notes(roles)]
-        return self.events.logits(roles), join_notes(*notes)
+        lacking = [np.isnan(roles[r].total) & nouns[r].is_not_null().to_numpy() for r in roles]
+        logits = np.where(np.any(lacking, axis=0), np.nan, self.events.logits(roles))
+        return logits, join_notes(*notes)
 
     def _roles(self, verbs: pl.Series, nouns: dict[str, pl.Series]) -> dict[str, Logits]:
         events = verbs.to_frame("verb")
@@ -133,11 +133,6 @@ class Default(Scorer):
     def _rating(self, logits: Floats) -> pl.Series:
         low, high = self.scale or (0, 1)
         return pl.Series(low + (high - low) * (1 + np.tanh(logits / 2)) / 2).fill_nan(None)
-
-    def _band(self, fit: pl.Series, side: str) -> pl.Series:
-        if (band := self.slots.weights.get("band")) is None:
-            return fit.clear(len(fit))
-        return pl.Series(np.interp(fit.to_numpy(), band["fit"], band[side])).fill_nan(None)
 
 
 def _distinct_notes(roles: dict[str, Logits]) -> list[pl.Series]:
