@@ -5,6 +5,7 @@ from pathlib import Path
 
 import numpy as np
 import onnx
+import torch
 from onnx import TensorProto, helper, numpy_helper
 
 from recipes.encoder.backbone import HEAD_SIZE
@@ -32,11 +33,11 @@ def write_backbone(network: Network, folder: Path) -> None:
 def write_adapter(network: Network, path: Path) -> None:
     """Write an adapter's matrices at a byte a cell, and its head."""
     arrays = {"head": network.head.weight.data, "head.bias": network.head.bias.data}
-    for key in network.frozen:
+    for key, frozen in network.frozen.items():
         name = key.replace("_", ".")
-        up, steps = quantise(network.up[key].data, 127)
+        up, steps = quantise(network.up.get(key, torch.zeros(1, frozen.outputs)).data, 127)
         arrays |= {f"{name}.up": up, f"{name}.up.steps": steps[:, None]}
-        down, steps = quantise(network.down[key].data.T, 127)
+        down, steps = quantise(network.down.get(key, torch.zeros(frozen.inputs, 1)).data.T, 127)
         arrays |= {f"{name}.down": down.T, f"{name}.down.steps": steps[None]}
     write_arrays({name: array.numpy() for name, array in arrays.items()}, path)
 

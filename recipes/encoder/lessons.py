@@ -24,7 +24,7 @@ from selpref.encoder.pieces import Splitter
 from selpref.encoder.ratings import PLAUSIBILITY
 
 PARTS = 12
-_NEW_FAMILIES = 15_000
+_NEW_FAMILIES = 12_000
 
 
 class School:
@@ -40,19 +40,15 @@ class School:
     def teacher(self) -> Network:
         """RoBERTa-large, with its upper 14 layers adapted."""
         network = self._network(backbone.LARGE, rank=16, lowest=10)
-        self._teach(network, "teacher-general", self._labelled("general")[::3], (1.5e-3, 1.2e-3))
-        self._teach(network, "teacher-kinds", self._labelled("kinds"), (1.2e-3, 0))
+        short = [family for family in self._sentences if len(family.texts[0]) < 100]
+        self._teach(network, "teacher", short[::3], (6e-4, 0))
         return network
 
     @cached_property
     def pupil(self) -> Network:
-        """RoBERTa-base, once it has seen all the labels."""
-        network = self._network(backbone.BASE, rank=32, lowest=0)
-        triples = without_rated(triple_families(), self.ratings)
-        self._teach(network, "pupil-general", self._labelled("general") + triples, (1.5e-3, 1e-3))
-        self._teach(network, "pupil-kinds", self._labelled("kinds"), (1e-3, 8e-4))
-        aimed = self._labelled("aimed") + without_rated(event_families(), self.ratings)
-        self._teach(network, "pupil-aimed", aimed, (8e-4, 1e-4))
+        """RoBERTa-base, with its upper nine layers adapted, once it has seen the labels."""
+        network = self._network(backbone.BASE, rank=32, lowest=3)
+        self._teach(network, "pupil", self._sentences + self._events, (4e-4, 6e-5))
         return network
 
     def answers(self, member: str, part: int) -> np.ndarray:
@@ -69,8 +65,17 @@ class School:
     def _unlabelled(self) -> list[list[str]]:
         arrays = self._arrays(backbone.BASE)
         swapper = Swapper(self.splitter, arrays["pieces.weights"] * arrays["pieces.steps"])
-        seeds = self._labelled("general") + self._labelled("kinds")
-        return list(itertools.islice(unlabelled(swapper, seeds, self.corpus), _NEW_FAMILIES))
+        return list(
+            itertools.islice(unlabelled(swapper, self._sentences, self.corpus), _NEW_FAMILIES)
+        )
+
+    @cached_property
+    def _sentences(self) -> list[Family]:
+        return self._labelled("general") + self._labelled("kinds") + self._labelled("aimed")
+
+    @cached_property
+    def _events(self) -> list[Family]:
+        return without_rated(triple_families() + event_families(), self.ratings)
 
     def _labelled(self, folder: str) -> list[Family]:
         return without_rated(sentence_families(folder), self.ratings)
