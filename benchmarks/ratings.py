@@ -98,10 +98,10 @@ def main():
     header = ["Set", "Error, all rows", "Of the mean", "Error, test rows", "Of the mean"]
     table(header, (errors(name, scored[name]) for name in ONE_TO_SEVEN))
     held_out = pl.concat(
-        scored[name].filter(split="test").select("verb", "role", "noun", "rating", set=pl.lit(name))
+        scored[name].filter(split="test").select("verb", "role", "rating", "fit", set=pl.lit(name))
         for name in ONE_TO_SEVEN[:5]
     )
-    held_out = held_out.hstack(scorer.explain(held_out).select("fit", "low", "high")).drop_nulls()
+    held_out = held_out.hstack(scorer.event_band.columns(held_out["fit"])).drop_nulls()
     table(["Difference in fit", "Test pairs", "People agree"], resolution(held_out))
     inside = held_out.select(pl.col("rating").is_between("low", "high").mean()).item()
     print(f"\nThe error band holds {inside:.0%} of the {held_out.height} test ratings.")

@@ -1,22 +1,13 @@
-"""How well sentences are read and scored, and how fast.
+"""How well an event is read from a sentence. Usage: python benchmarks/sentences.py"""
 
-python benchmarks/sentences.py [REVERSALS.csv]
-
-The file has `item`, `voice`, `nouns`, `sentence` and `typical`. Without it, only the readings and
-the speed are measured.
-"""
-
-import subprocess
-import sys
-import tempfile
-import time
 from pathlib import Path
 
 import numpy as np
 import polars as pl
 
 import selpref
-from selpref.items import read_sentences, score_sentences
+from selpref.items.sentences import read_sentences
+from selpref.items.text import plain_sentences
 
 OTHER = ("recipient", "instrument", "location", "oblique")
 TEMPLATES = {
@@ -29,26 +20,10 @@ TEMPLATES = {
 }
 
 
-def reversals(scorer, path):
-    scored = score_sentences(scorer, pl.read_csv(path))
-    fit, typical = pl.col("fit"), pl.col("typical") == 1
-    lead = fit.filter(typical).first() - fit.filter(~typical).first()
-    pairs = scored.group_by("nouns", "item", "voice").agg(win=(lead.sign().fill_null(0) + 1) / 2)
-    for nouns, n, wins in (
-        pairs.group_by("nouns").agg(pl.len(), pl.mean("win")).sort("nouns").rows()
-    ):
-        print(f"{nouns}: the plausible sentence wins in {wins:.1%} of {n} pairs")
-    voices = scored.group_by("item", "typical").agg(
-        n=pl.len(), same=(fit.max() - fit.min() < 1e-9) & ~fit.has_nulls()
-    )
-    same = voices.filter(n=2)["same"].fill_null(False)
-    print(f"an active and its passive have the same fit in {same.mean():.1%} of {len(same)} cases")
-
-
 def written(scorer):
     """Sentences of many constructions, each with its reading."""
     cases = pl.read_csv(Path(__file__).with_name("sentence-readings.tsv"), separator="\t")
-    read = read_sentences(scorer, cases, verb="named")
+    read = read_sentences(scorer, plain_sentences([cases["sentence"]]), cases["named"], None)
     other = pl.concat_str(
         (role + "=" + pl.col(role) for role in OTHER), separator=" ", ignore_nulls=True
     )
@@ -87,44 +62,16 @@ def generated(model, size=300):
     events = random_events(model, size)
     lemmas = {r: model.scorer().vocabulary.nouns(events[r])["word"] for r in ("agent", "patient")}
     for name, template in TEMPLATES.items():
-        table = events.with_columns(sentence=pl.Series(_fill(template, events)))
-        read = read_sentences(model.scorer(), table, verb="past" if "relative" in name else None)
+        texts = pl.Series([template.format(**row) for row in events.iter_rows(named=True)])
+        verbs = events["past"] if "relative" in name else texts.clear(size)
+        read = read_sentences(model.scorer(), texts, verbs, None)
         right = read["verb"].eq_missing(events["verb"])
         for role, nouns in lemmas.items():
             right &= read[role].eq_missing(nouns)
         print(f"random words, {name}: {right.mean():.1%} of {size} are read right")
 
 
-def _fill(template, events):
-    return [template.format(**row) for row in events.iter_rows(named=True)]
-
-
-def speed(model, size=1000):
-    """A new process, against one that only loads spaCy's pipeline and parses."""
-    events = random_events(model, size, seed=1)
-    sentences = _fill(TEMPLATES["past"], events[::2]) + _fill(TEMPLATES["passive"], events[1::2])
-    stock = (
-        "import spacy, sys; from selpref.corpus.download import default_pipeline as path; "
-        "list(spacy.load(path()).pipe(open(sys.argv[1], encoding='utf-8')))"
-    )
-    with tempfile.TemporaryDirectory() as folder:
-        file = Path(folder, "items.csv")
-        pl.DataFrame({"sentence": sentences}).write_csv(file)
-        ours = _seconds("-m", "selpref", "score", "--file", file, "--sentence", "sentence")
-        theirs = _seconds("-c", stock, file)
-    print(f"{size:,} sentences from a cold start: {ours:.1f} s ({ours / theirs:.2f}× spaCy alone)")
-
-
-def _seconds(*arguments):
-    start = time.perf_counter()
-    subprocess.run([sys.executable, *arguments], check=True, stdout=subprocess.DEVNULL)
-    return time.perf_counter() - start
-
-
 if __name__ == "__main__":
     model = selpref.load()
-    for path in sys.argv[1:]:
-        reversals(model.scorer(), path)
     written(model.scorer())
     generated(model)
-    speed(model)
