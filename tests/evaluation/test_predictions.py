@@ -208,7 +208,7 @@ def test_own_predictions_are_never_taken_for_the_ratings(store):
         (RATED.with_columns(rating=pl.lit("high")), {}, "row 1: 'high' in the column 'rating'"),
         (RATED.with_columns(typical=pl.lit("rather")), {}, "--typical COLUMN=VALUE"),
         (RATED.clear(), {}, "no rated items"),
-        (RATED, {"by": "colour"}, "no column 'colour'.*--by"),
+        (RATED, {"by": "colour"}, "no column 'colour'.*`by`"),
         (RATED, {"pair_by": "noun"}, "no two rows with the same noun"),
         (RATED, {"typical": "noun=apple"}, "no row has 'apple'"),
         (RATED, {"seed": -1}, "negative"),

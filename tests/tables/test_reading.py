@@ -242,6 +242,11 @@ def test_merged_rows_in_ods_are_refused():
         read(buffer.getvalue())
 
 
+def test_a_cell_in_the_last_column():
+    rows = [["verb", "noun"], ["eat", "pear"], ["cut", "rope", *[None] * 16_381, "x"]]
+    assert read(workbook(Items=rows)).table.rows() == [("eat", "pear", None), ("cut", "rope", "x")]
+
+
 def test_a_stray_cell_is_refused_but_a_far_format_is_not():
     def far(cell):
         with xlsxwriter.Workbook(buffer := io.BytesIO()) as book:

@@ -58,14 +58,16 @@ def assemble(
     name: str, header: Sequence[str], columns: Sequence[pl.Series], lines: pl.Series
 ) -> Sheet:
     """Name a body's columns, and leave out empty rows and columns with no heading and no cell."""
-    kept, headings = {}, {}
+    kept, titles = [], []
     used = pl.repeat(False, len(lines), eager=True)
-    for unique, heading, column in zip(unique_names(header), header, columns, strict=True):
+    for heading, column in zip(header, columns, strict=True):
         filled = column.str.contains(r"\S").fill_null(False)
         if heading.strip() or filled.any():
-            kept[unique], headings[unique] = column.replace("", None).alias("cell"), heading
+            kept.append(column.replace("", None).alias("cell"))
+            titles.append(heading)
             used |= filled
-    table = pl.DataFrame({unique: column.filter(used) for unique, column in kept.items()})
+    headings = dict(zip(unique_names(titles), titles, strict=True))
+    table = pl.DataFrame({key: c.filter(used) for key, c in zip(headings, kept, strict=True)})
     return Sheet(name, table, lines.filter(used), headings)
 
 
@@ -77,11 +79,14 @@ def assemble_cells(
     text: Callable[[object], str | None],
 ) -> Sheet:
     """`assemble` a file whose cells have types, and keep them beside their `text`."""
-    texts = [pl.Series(list(map(text, column)), dtype=pl.String) for column in columns]
-    sheet = assemble(name, header, texts, numbers := pl.Series(lines, dtype=pl.Int64))
+    texts = [list(map(text, column)) for column in columns]
+    used = [i for i, own in enumerate(texts) if (header[i] + "".join(filter(None, own))).strip()]
+    series = [pl.Series(texts[i], dtype=pl.String) for i in used]
+    numbers = pl.Series(lines, dtype=pl.Int64)
+    sheet = assemble(name, [header[i] for i in used], series, numbers)
     kept = numbers.search_sorted(sheet.lines).to_list()
-    typed = dict(zip(unique_names(header), columns, strict=True))
-    return replace(sheet, cells={c: [typed[c][row] for row in kept] for c in sheet.headings})
+    cells = ([columns[i][row] for row in kept] for i in used)
+    return replace(sheet, cells=dict(zip(sheet.headings, cells, strict=True)))
 
 
 def typed_cells(column: pl.Series, like: Sheet | None) -> list[object]:
