@@ -56,7 +56,7 @@ class _Result:
 
 @dataclass(frozen=True, eq=False)
 class Check(_Result):
-    """The report on a draft. docs/designing.md describes the columns."""
+    """The report on a draft. docs/checking.md describes the columns."""
 
     rows: pl.DataFrame  # a row for each item and condition
     contrasts: pl.DataFrame  # a row for each item and pair of conditions that should differ
