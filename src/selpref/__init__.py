@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 from selpref.errors import InputError, ModelError, ParserError, SelprefError
 
 if TYPE_CHECKING:
-    from selpref.api import Model, build, extract, load, merge, resolve
+    from selpref.api import Model, build, extract, load, merge, read_ratings, resolve
 
 __version__ = "0.1.0"
 __all__ = [
@@ -18,6 +18,7 @@ __all__ = [
     "extract",
     "load",
     "merge",
+    "read_ratings",
     "resolve",
 ]
 

@@ -522,6 +522,55 @@ def merge(models: Sequence[StrPath], output: StrPath, *, replace: bool = False) 
     return load(output)
 
 
+def read_ratings(
+    files: Any,
+    *,
+    rating: str | None = None,
+    sentence: str | None = None,
+    item: str | None = None,
+    condition: str | None = None,
+    rater: str | None = None,
+    item_by: str | Sequence[str] = (),
+    scale: tuple[float, float] | None = None,
+    skip: str | Sequence[str] = (),
+    keep: str | Sequence[str] = (),
+    drop_outliers: bool = False,
+    drop_raters: str | Sequence[str] = (),
+    encoding: str = "utf-8",
+    delimiter: str | None = None,
+    sheet: str | None = None,
+    header: Sequence[str] | None = None,
+    header_row: int | None = None,
+) -> pl.DataFrame:
+    """A row for each item, with `n`, `rating` (the mean) and `sd`, from a study's raw results.
+
+    `files` is a path, a folder or a table, or a list of these, from PCIbex, jsPsych or Qualtrics
+    or with a row for each rating. `rating` names the field, if there are several. `skip` and `keep`
+    are labels of trials. Ratings off the `scale`, and raters who disagree with the rest, give a
+    warning. `selpref.norms.read_norms` also gives the reliability and a table of raters.
+    """
+    from selpref.norms import Reading, read_norms
+    from selpref.norms.trials import warn
+
+    named = {"rating": rating, "sentence": sentence, "item": item, "condition": condition}
+    reading = Reading(
+        columns={use: name for use, name in named.items() if name is not None},
+        rater=rater,
+        item_by=item_by,
+        scale=scale,
+        skip=skip,
+        keep=keep,
+        encoding=encoding,
+        delimiter=delimiter,
+        sheet=sheet,
+        header=header,
+        header_row=header_row,
+    )
+    norms = read_norms(files, reading, drop_outliers=drop_outliers, drop_raters=drop_raters)
+    warn(norms.cautions)
+    return norms.items
+
+
 def extract(
     text: "Texts", *, parser: str | None = None, all_predicates: bool = False
 ) -> pl.DataFrame:

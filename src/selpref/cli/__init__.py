@@ -15,6 +15,7 @@ COMMANDS = {
     "score": "score",
     "check": "check",
     "design": "design",
+    "ratings": "ratings",
     "fillers": "fillers",
     "verbs": "verbs",
     "frames": "frames",

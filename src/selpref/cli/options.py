@@ -101,19 +101,23 @@ def parse_given(given: Sequence[str] | None) -> dict[str, str]:
 
 def open_table(file: str, params: Mapping[str, Any], expect: Sequence[str]) -> Sheet:
     """Read a table as a command's parameters ask, and say what was chosen for the user."""
-    header = params.get("header")
     sheet = read_table(
         file,
         expect=expect,
         encoding=params["encoding"],
         delimiter=params.get("delimiter"),
         sheet=params.get("sheet"),
-        header=None if header is None else [name.strip() for name in header.split(",")],
+        header=header_names(params.get("header")),
         header_row=params.get("header_row"),
     )
     if sheet.choices:
         print(f"{file}: {sheet.choices}", file=sys.stderr)
     return sheet
+
+
+def header_names(header: str | None) -> list[str] | None:
+    """`--header verb,noun` as its names."""
+    return None if header is None else [name.strip() for name in header.split(",")]
 
 
 def named_columns(**columns: str | None) -> dict[str, str]:

@@ -14,7 +14,7 @@ from selpref.tables.json_lines import is_json_lines, read_json_lines
 from selpref.tables.sheet import Sheet
 from selpref.tables.workbooks import read_workbook
 
-_WORKBOOK = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")  # how xlsx and ods, and xls, begin
+WORKBOOK = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")  # how xlsx and ods, and xls, begin
 
 
 def read_table(
@@ -36,19 +36,10 @@ def read_table(
     """
     if header_row is not None and header_row < 1:
         raise InputError(f"{option('header_row')} is {header_row}, but rows are counted from 1")
-    if source == "-":
-        name, content = name or "standard input", sys.stdin.buffer.read()
-    elif isinstance(source, str | os.PathLike):
-        name = name or os.fspath(source)
-        try:
-            content = Path(source).expanduser().read_bytes()
-        except OSError as error:
-            raise InputError(f"cannot read {name}: {error.strerror}") from error
-    else:
-        name, content = name or "the table", source.read()
-    if content.startswith(_WORKBOOK):
+    name, content = read_content(source, name)
+    if content.startswith(WORKBOOK):
         return read_workbook(content, name, expect, sheet, header, header_row)
-    decoded = _decode(content, name, encoding)
+    decoded = decode(content, name, encoding)
     text = decoded.lstrip("\ufeff")
     if is_json_lines(text):
         return read_json_lines(text, name)
@@ -58,7 +49,21 @@ def read_table(
     return replace(read, dialect=replace(read.dialect, bom=bom))
 
 
-def _decode(content: bytes, name: str, encoding: str) -> str:
+def read_content(source: str | os.PathLike[str] | IO[bytes], name: str | None) -> tuple[str, bytes]:
+    """The name to call a path, a binary stream or "-" by, and its bytes."""
+    if source == "-":
+        return name or "standard input", sys.stdin.buffer.read()
+    if not isinstance(source, str | os.PathLike):
+        return name or "the table", source.read()
+    name = name or os.fspath(source)
+    try:
+        return name, Path(source).expanduser().read_bytes()
+    except OSError as error:
+        raise InputError(f"cannot read {name}: {error.strerror}") from error
+
+
+def decode(content: bytes, name: str, encoding: str) -> str:
+    """A file's text, or an error that says how to save it."""
     remedy = (
         f"save it as CSV UTF-8 or xlsx, or name its encoding with {option('encoding')} "
         "(cp1252 for Excel's plain CSV, utf-16 for its Unicode text)"
