@@ -111,13 +111,13 @@ def item_columns(table: pl.DataFrame, reading: Reading) -> dict[str, str]:
     }
     taken = {rater, *named.values(), *present(table, *listed(rating))}
     rest = pl.DataFrame({column.name: column for column in table if column.name not in taken})
-    found = {use: name for use in (*LABELS, "sentence") for name in present(rest, use)} | named
+    found = dict(named)
     for heading, use in zip(rest.columns, guess_uses(rest), strict=True):
         if not use or (fold(heading) in _RATING and are_numbers(table[heading])):
             continue
-        if use in (*LABELS, "sentence") and use not in found:
-            found[use] = heading
-        elif use not in (*LABELS, *named, VERSION) and "sentence" not in named:
+        if use in (*LABELS, "sentence"):
+            found.setdefault(use, next(iter(present(rest, use)), heading))
+        elif use not in (*named, VERSION) and "sentence" not in named:
             found[heading] = heading
     if found.keys() <= LABELS.keys():
         prose = [c.name for c in rest if c.name not in found.values() and _is_prose(c)]

@@ -152,7 +152,7 @@ def _raters(sheet: Sheet, reading: Reading) -> pl.Series:
 
 
 def _with_pages(rows: pl.DataFrame, sentences: pl.Series | None) -> pl.DataFrame:
-    """Add each stimulus's `text`, and an `aside` for pages that have buttons but no scale."""
+    """Add each stimulus's `text`, and an `aside` for pages that have no scale."""
     pages = split_prompts(rows.drop_nulls("answer")["shown"].drop_nulls())
     texts = {page: text or None for page, (_, text) in pages.items()}
     rows = rows.with_columns(
@@ -170,6 +170,8 @@ def _with_pages(rows: pl.DataFrame, sentences: pl.Series | None) -> pl.DataFrame
     aside = (
         pl.when(pl.col("place") & instructs)
         .then(pl.lit("instructions"))
+        .when(pl.col("plugin").str.contains("keyboard") & number.is_null())
+        .then(pl.lit("other keys"))
         .when(asks & two_choices)
         .then(pl.lit("comprehension"))
     )

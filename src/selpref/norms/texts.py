@@ -12,7 +12,6 @@ _PARTS = re.compile(r"(\s*\n\s*| - |(?<=[.?!:]) +)")
 _ASKS = re.compile(
     r"(?i)^how\b.*\?$|\b(rate|rating|scale|sentences?|\w*plausib\w+|acceptab\w+|natural\w*)\b"
 )
-_LIKE_A_SENTENCE = re.compile(r"\S+ .*[.!]$")
 
 
 def lines_of(markup: str) -> str:
@@ -31,13 +30,13 @@ def split_prompts(shown: Iterable[str]) -> dict[str, tuple[str, str]]:
     """For each of some pages, its prompt and what is left: the sentence.
 
     A prompt is a part that several pages share, if it asks for a rating, or if most of them
-    have it and it is no sentence, as a shared context would be.
+    have it. A context that the four conditions of an item share is none.
     """
     parts = {page: _PARTS.split(lines_of(page)) for page in set(shown)}
     counts = Counter(part for each in set(map(tuple, parts.values())) for part in set(each[::2]))
 
     def is_prompt(part: str) -> bool:
-        usual = counts[part] > max(2, len(parts) / 2) and not _LIKE_A_SENTENCE.match(part)
+        usual = counts[part] > max(4 if part.endswith(".") else 2, len(parts) / 2)
         asks = _ASKS.search(part) and (
             part.endswith(("?", ":")) or counts[part] > max(2, len(parts) / 5)
         )

@@ -97,8 +97,9 @@ def _each_rater_once(files: Sequence[Answers], remarks: list[str]) -> list[Answe
     for file in files:
         if file.rows["rater"].is_null().all() and not present(file.sheet.table, "n"):
             file = replace(file, rows=file.rows.with_columns(rater=pl.lit(file.sheet.name)))
-        given = file.rows.drop_nulls("rater").group_by("rater").agg("answer")
-        whole = {(rater, *answers) for rater, answers in given.rows() if len(answers) >= 5}
+        given = file.rows.with_columns(trial=file.sheet.table.hash_rows()).drop_nulls("rater")
+        given = given.group_by("rater").agg(pl.struct("trial", "answer").hash())
+        whole = {(rater, *answers) for rater, answers in given.rows() if len(answers) > 1}
         if again := sorted(str(rater) for rater, *_ in whole & seen):
             remarks.append(
                 f"{file.sheet.name} repeats the answers of {some(again)}; they count once."
@@ -182,7 +183,7 @@ def _rating_field(
     """Which of a tool's answers are in the field of ratings, among those that may count."""
     table, wanted = answers.sheet.table, reading.columns.get("rating")
     items = [table[name] for name in item_columns(table, reading).values()]
-    if not items:
+    if not any(column.count() for column in items):
         raise InputError(
             "the results do not say what was rated; record each trial's sentence, as "
             f'.log("sentence", …) in PCIbex or as its data in jsPsych, or give {option("item_by")}'
