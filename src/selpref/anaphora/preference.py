@@ -7,11 +7,11 @@ from selpref.anaphora.mentions import Floats, Mentions
 from selpref.corpus.tree import Rows
 from selpref.roles import ROLES, slot_table
 from selpref.scorers import Scorer
-from selpref.scorers.default import Default, stored_slots
 from selpref.scorers.queries import GIVEN
 
 _RIVALS = {"agent": "patient", "patient": "agent"}  # a given role, and the role that it is given to
 _COMMON, _STEP = 2000, 40  # the reference sample has every 40th of the commonest 2,000 words
+_SLOW_STEP = 37  # a slow scorer is asked about every 37th of that sample's pairs
 _HALVED = 0.002  # the fits count half for a verb with this share of all verbs' uses
 _AGENT_FRAME = 0.5  # an agent says more about its patient than the patient about the agent
 _PLAUSIBLE = 2  # deviations; among nouns that fit the slot this well, the frame alone decides
@@ -64,7 +64,7 @@ def _slots(m: Mentions, scorer: Scorer, lemmas: pl.Series, pronouns: Rows) -> pl
         pl.col("slot").is_in(list(roles)),
         ~pl.col("verb").is_in(m.lists["light_verbs"]),
     ).select("occurrence", "verb", "filler", role=pl.col("slot").replace(roles))
-    filled = _stored(scorer, filled)
+    filled = scorer.quick_slots(filled)
     places = pl.DataFrame({"filler": pronouns}).with_row_index("pronoun")
     found = filled.join(places, on="filler", maintain_order="left")
     known = filled.with_columns(lemmas.gather(filled["filler"])).drop_nulls("noun")
@@ -74,16 +74,6 @@ def _slots(m: Mentions, scorer: Scorer, lemmas: pl.Series, pronouns: Rows) -> pl
         found = found.join(others, on="occurrence", how="left", maintain_order="left")
         found = found.with_columns(pl.when(role=rival).then(GIVEN + role))
     return found.drop("occurrence", "filler")
-
-
-def _stored(scorer: Scorer, slots: pl.DataFrame) -> pl.DataFrame:
-    """Without the roles that the default scorer lacks: it would search all counts for each."""
-    if not isinstance(scorer, Default):
-        return slots
-    verb, stored = pl.col("verb"), stored_slots(scorer.store)
-    known = pl.when(verb.is_in(stored["verb"].implode())).then(verb)
-    slots = slots.with_columns(known.otherwise(verb.str.replace("_.*", "")))
-    return slots.join(stored, on=["verb", "role"], how="semi", maintain_order="left")
 
 
 def _with_given(scorer: Scorer, pairs: pl.DataFrame, scored: pl.Series) -> pl.Series:
@@ -121,8 +111,9 @@ def _scale(scorer: Scorer) -> tuple[float, float]:
             for words in (_common(scorer, upos)["lemma"] for upos in ("VERB", "NOUN"))
         )
         roles = pl.DataFrame({"role": ["agent", "patient"]})
-        queries = _stored(scorer, verbs.to_frame("verb").join(roles, how="cross"))
-        fits = scorer.fit_distinct(queries.join(nouns.to_frame("noun"), how="cross"))
+        slots = scorer.quick_slots(verbs.to_frame("verb").join(roles, how="cross"))
+        queries = slots.join(nouns.to_frame("noun"), how="cross", maintain_order="left_right")
+        fits = scorer.fit_distinct(queries.gather_every(_SLOW_STEP if scorer.slow else 1))
         mean, deviation = fits.select(pl.mean("fit"), deviation=pl.std("fit")).row(0)
         return mean or 0.0, deviation or 1.0
 

@@ -9,7 +9,7 @@ from selpref.api import load
 from selpref.cli import corpus_options, flag, options, shapes, views
 from selpref.cli.output import check_output, show
 from selpref.errors import InputError, single_row
-from selpref.items import Shape, score_items
+from selpref.scorers.queries import given_columns
 
 
 def score(
@@ -65,11 +65,13 @@ def score(
         for name in filter(context.params.get, shapes.TABULAR):
             raise InputError(f"{flag(name)} does not go with a single triple; leave it out")
         triple = pl.DataFrame([words], schema=["verb", "role", "noun"], orient="row")
+        query = triple.with_columns(given_columns(options.parse_given(given)))
         with single_row():
-            shape = Shape(given=options.parse_given(given))
-            scored = score_items(chosen, triple, shape, explain=explain)
+            scored = triple.hstack((chosen.explain if explain else chosen.score)(query))
         scored = views.evidence(scored) if explain and drawn else scored
         return show(scored, format, output, overwrite=overwrite)
+    from selpref.items import score_items
+
     with shapes.opened(file, context.params) as (items, shape):
         scored = score_items(chosen, items.table, shape, parser=parser, explain=explain)
     if shape.kind == "sentences" and drawn:

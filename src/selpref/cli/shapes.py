@@ -1,18 +1,20 @@
 """The options that say which shape a table of items has, for `score` and `check` alike."""
 
+import shlex
 import sys
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
-from typing import Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
 from selpref.cli import flag, options
 from selpref.errors import InputError
-from selpref.items import Shape
-from selpref.items.columns import listed
 from selpref.tables import Sheet
 from selpref.tables.columns import MissingColumnError
+
+if TYPE_CHECKING:  # a single triple has these options too, and needs no table's shape
+    from selpref.items import Shape
 
 Names = list[str] | None
 
@@ -66,11 +68,13 @@ TABULAR = (
 )
 
 
-def shape_of(typed: Mapping[str, Any]) -> Shape:
+def shape_of(typed: Mapping[str, Any]) -> "Shape":
     """The shape that a command's parameters describe."""
+    from selpref.items import Shape
+
     given = {name: value or None for name, value in typed.items()}
-    verbs, nouns = listed(given["verb_column"]), listed(given["noun_column"])
-    every_role = [name for each in listed(given["role"]) for name in each.split(",")]
+    verbs, nouns = given["verb_column"] or [], given["noun_column"] or []
+    every_role = [name for each in given["role"] or () for name in each.split(",")]
     several = (
         verbs[1:] or nouns[1:] or every_role[1:] or (every_role and "," in "".join(verbs + nouns))
     )
@@ -96,7 +100,7 @@ def shape_of(typed: Mapping[str, Any]) -> Shape:
 
 
 @contextmanager
-def opened(file: str, typed: Mapping[str, Any]) -> Iterator[tuple[Sheet, Shape]]:
+def opened(file: str, typed: Mapping[str, Any]) -> Iterator[tuple[Sheet, "Shape"]]:
     """A table and its shape. Errors within the block name the file and the line."""
     named = shape_of(typed)
     sheet = options.open_table(file, typed, named.expected)
@@ -115,10 +119,16 @@ def opened(file: str, typed: Mapping[str, Any]) -> Iterator[tuple[Sheet, Shape]]
             ) from None
 
 
-def _as_options(shape: Shape) -> str:
+def _as_options(shape: "Shape") -> str:
+    from selpref.items.columns import listed
+
     regions = ["/".join(listed(region)) for region in listed(shape.sentence)]
-    named = {"sentence": regions, "verb": shape.verb, **(shape.roles or {})}
-    flags = (flag(name, ",".join(listed(columns))) for name, columns in named.items() if columns)
+    named = {"sentence": regions, "verb": shape.verb, "preposition": shape.preposition}
+    flags = (
+        flag(name, shlex.quote(",".join(listed(columns))))
+        for name, columns in {**named, **(shape.roles or {})}.items()
+        if columns
+    )
     return " ".join(flags) or flag("rescore")
 
 

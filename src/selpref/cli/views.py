@@ -43,9 +43,9 @@ def readings(items: pl.DataFrame, scored: pl.DataFrame) -> pl.DataFrame:
     from selpref.items.sentences import EVENT
 
     ours = scored[:, items.width :].rename(lambda name: re.sub(r"^selpref_|_\d+$", "", name))
-    names = (name.removesuffix("event_fit") for name in ours.columns if name.endswith("event_fit"))
-    kept = [prefix + name for prefix in names for name in ("fit", "weakest_word")]
-    kept += ["condition_difference", "note"]
+    prefixes = (n.removesuffix("oblique_fit") for n in ours.columns if n.endswith("oblique_fit"))
+    kept = [prefix + name for prefix in prefixes for name in ("fit", "weakest_word")]
+    kept += ["condition_difference"]
     shown = ours.select(name for name in kept if name in ours)
     if "voice" in ours:
         parts = [
@@ -59,10 +59,8 @@ def readings(items: pl.DataFrame, scored: pl.DataFrame) -> pl.DataFrame:
             if role != "preposition"
         ]
         nouns = pl.concat_str(parts, separator=", ", ignore_nulls=True)
-        shown.insert_column(
-            shown.width - 1, ours.select(reading=pl.format("{}: {}", "verb", nouns)).to_series()
-        )
-    return add_columns(items, shown)
+        shown = shown.hstack(ours.select(reading=pl.format("{}: {}", "verb", nouns)))
+    return add_columns(items, shown.with_columns(ours["note"]))
 
 
 def by_use(bias: pl.DataFrame) -> pl.DataFrame:

@@ -102,7 +102,8 @@ def _stimuli(table: pl.DataFrame, layout: Layout) -> tuple[pl.DataFrame | None, 
     if "sentence" in layout.named:
         return None, table[find_column(table, layout.named["sentence"], option="sentence")]
     uses = guess_uses(table)
-    if not named and "noun" not in uses:
+    triples = {"verb", "noun"} <= set(uses) or (layout.role and _present(table, "noun"))
+    if not named and not triples:
         if "sentence" in uses and VERSION not in uses:
             return None, table[:, uses.index("sentence")]
         if layout.predictions:
@@ -114,10 +115,8 @@ def _rating(sheet: Sheet, layout: Layout, *, required: bool) -> pl.Series | None
     table, named = sheet.table, layout.named.get("rating")
     if named is None:
         own = [column.name for column in _named(table, layout.predictions, "predictions")]
-        own += [
-            column.name
-            for column in _present(table, (layout.typical or "").partition("=")[0] or "typical")
-        ]
+        marker = (layout.typical or "typical").partition("=")[0]
+        own += [column.name for column in _present(table, marker)]
         aliases = [
             alias for alias in _RATING if not any(c.name in own for c in _present(table, alias))
         ]

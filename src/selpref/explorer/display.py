@@ -20,6 +20,8 @@ _FIELDS = {
     "given": "a fixed noun",
     "sentence": "mark each as “a condition’s text”",
     **{name: f"the mark “{name}”" for name in ("item", "condition", "verb", "noun")},
+    "preposition": "the mark “preposition”",
+    "oblique": "the mark “preposition's noun”",
 }
 _SLOTS = {"subj": "subject", "obj": "object", "iobj": "indirect object", "comp": "complement"}
 _SLOTS |= {"pred": "predicate", "amod": "adjective"}

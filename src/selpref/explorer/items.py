@@ -16,7 +16,7 @@ from selpref.explorer import downloads, plots
 from selpref.explorer.state import Upload, attempt, state
 from selpref.items import Shape, score_items
 from selpref.items.columns import cells, listed, own_heading
-from selpref.items.conditions import conditions
+from selpref.items.conditions import Condition, conditions
 from selpref.items.uses import EXPECTED, VERSION, guess_uses
 from selpref.roles import ROLES
 from selpref.scorers import Scorer
@@ -99,10 +99,14 @@ class _Items:
         used = zip(self.sheet.table, self.uses, strict=True)
         return pl.DataFrame({column.name: column for column, use in used if use})
 
+    @cached_property
+    def conditions(self) -> list[Condition]:
+        return conditions(self.scorer, self.table, self.shape)
+
     @property
     def has_conditions(self) -> bool:
         """Whether rows or columns stand for conditions."""
-        several = len(conditions(self.scorer, self.table, self.shape)) > 1
+        several = len(self.conditions) > 1
         return bool(self.shape.condition) or several or "agent patient" in self.uses
 
     def fits(self, *, explain: bool = False) -> pl.DataFrame:
@@ -164,7 +168,7 @@ def table(token: str) -> ResponseReturnValue:
         return render_template("items.html", **page), 200 if asking else 400
     weakest = pl.selectors.ends_with("weakest_word")
     page["scored"] = add_columns(items.sheet.table, fits.drop(weakest))
-    page["weakest"] = fits.select(weakest)
+    page["weakest"] = _weakest(items, fits.select(weakest))
     if items.has_conditions:
         page["report"] = report = attempt(items.checked)
         points = _points(items, fits, report.value)
@@ -184,6 +188,15 @@ def download(token: str, format: str) -> Response:
 def download_check(token: str) -> Response:
     items = _Items(token)
     return downloads.archive(items.checked().tables(), f"{PurePath(items.upload.name).stem}-check")
+
+
+def _weakest(items: _Items, words: pl.DataFrame) -> dict[str, list[pl.Series]]:
+    """For each column of text, the weakest words of the conditions that it is a part of."""
+    found: dict[str, list[pl.Series]] = {}
+    for condition, column in zip(items.conditions, words, strict=False):
+        for heading in condition.regions:
+            found.setdefault(heading, []).append(column)
+    return found
 
 
 def _points(items: _Items, added: pl.DataFrame, report: Check | None) -> pl.DataFrame | None:

@@ -17,7 +17,7 @@ Regions = str | Sequence[Columns]  # a region has one column, or one for each co
 
 def listed(names: str | Sequence[T] | None) -> list[str | T]:
     """None, one name or several, as a list with each once."""
-    every = [names] if isinstance(names, str) else list(names or ())
+    every: list[str | T] = [names] if isinstance(names, str) else list(names or ())
     return [name for place, name in enumerate(every) if name not in every[:place]]
 
 

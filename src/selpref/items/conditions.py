@@ -18,6 +18,7 @@ from selpref.scorers.queries import query_columns
 from selpref.tables import find_column
 
 MOST_CONDITIONS = 64
+BAND = ("low", "high")
 _ALIKE = 0.5  # the share of their words that two versions of a sentence have in common
 
 
@@ -30,15 +31,19 @@ class Condition:
     queries: pl.DataFrame | None = None
     events: pl.DataFrame | None = None
     texts: pl.Series | None = None
+    regions: Sequence[str] = ()  # the headings of the texts' parts
     verbs: pl.Series | None = None  # each sentence's critical verb
+    earlier: pl.DataFrame | None = None  # of a corrected table: its `note`, and any rated `fit`
 
 
 def conditions(scorer: Scorer, table: pl.DataFrame, shape: Shape) -> list[Condition]:
     """One for each combination of the columns that stand for conditions, and so at least one."""
     match shape.kind:
         case "triples":
-            verb = {"verb": headings(table, shape.verb, "verb")[0]} if shape.verb else {}
-            named = {**verb, **(shape.columns or {})}
+            verbs = headings(table, shape.verb or (), "verb")
+            if verbs[1:]:
+                raise InputError("triples have one column of verbs; name one, or the nouns' role")
+            named = {**({"verb": verbs[0]} if verbs else {}), **(shape.columns or {})}
             return [Condition(queries=query_columns(table, named, shape.role, shape.given))]
         case "corrected":
             return [_corrected(table)]
@@ -93,20 +98,18 @@ def _sentences(table: pl.DataFrame, shape: Shape) -> Iterator[Condition]:
         if critical and len(own) != 1:
             raise InputError("name one column of critical verbs, or one in each condition's words")
         verbs = plain_sentences([cells(table, own[0])]) if own else texts.clear(table.height)
-        yield Condition(name, texts=texts, verbs=verbs.str.strip_chars_end(".").str.to_lowercase())
+        verbs = verbs.str.strip_chars_end(".").str.to_lowercase()
+        yield Condition(name, texts=texts, regions=chosen, verbs=verbs)
 
 
 def _are_versions(first: pl.Series, second: pl.Series) -> bool:
+    """Whether most rows' two cells start alike, and have many of their words in common."""
     one, other = (
         pl.lit(c.head(200)).str.to_lowercase().str.extract_all(r"\w+") for c in (first, second)
     )
-    shared, all_words = (
-        one.list.set_intersection(other).list.len(),
-        one.list.set_union(other).list.len(),
-    )
-    alike = (
-        (shared >= 2) & (shared >= _ALIKE * all_words) & (one.list.first() == other.list.first())
-    )
+    shared = one.list.set_intersection(other).list.len()
+    every = one.list.set_union(other).list.len()
+    alike = (shared >= 2) & (shared >= _ALIKE * every) & (one.list.first() == other.list.first())
     return bool(pl.select(alike.mean() > 0.75).item())
 
 
@@ -123,6 +126,14 @@ def _corrected(table: pl.DataFrame) -> Condition:
         found[name] = heading
     events = pl.DataFrame({name: cells(table, found[name]) for name in EVENT})
     column = find_column(table, "sentence", required=False)
-    return Condition(
-        events=events, texts=plain_sentences([cells(table, column)]) if column else None
-    )
+    texts = plain_sentences([cells(table, column)]) if column else None
+    return Condition(events=events, texts=texts, earlier=_earlier(table))
+
+
+def _earlier(table: pl.DataFrame) -> pl.DataFrame:
+    """A scored table's `note`, and its `fit` if that has a band and is not just `event_fit`."""
+    results = ("fit", "event_fit", *BAND)
+    own = {name: h for name in (*results, "note") if (h := own_heading(table, name))}
+    found = pl.DataFrame({name: cells(table, heading) for name, heading in own.items()})
+    rated = own.keys() >= set(results) and not found["fit"].equals(found["event_fit"])
+    return found.select(name for name in own if name == "note" or (rated and name == "fit"))

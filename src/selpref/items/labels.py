@@ -9,7 +9,7 @@ import polars as pl
 
 from selpref.errors import RowError, option
 from selpref.items.columns import Columns, cells, headings
-from selpref.items.uses import LABELS
+from selpref.items.uses import label_column
 from selpref.tables import find_column
 from selpref.tables.columns import fold
 
@@ -102,7 +102,7 @@ def read_labels(
 def _named(table: pl.DataFrame, use: str, named: Columns | None, *, required: bool) -> list[str]:
     if named:
         return headings(table, named, use)
-    usual = find_column(table, use, aliases=LABELS[use], required=required, option=use)
+    usual = label_column(table, use) or find_column(table, use, required=required, option=use)
     return [] if usual is None else [usual]
 
 

@@ -33,9 +33,7 @@ def read_events(
     for found in (chosen, _fillers(scorer, tokens, own)):
         events = events.join(found, on="item", how="left", maintain_order="left")
     unread = (
-        pl.when(pl.lit(texts).is_null())
-        .then(pl.lit("the sentence is empty"))
-        .when(pl.col("verb").is_null() & pl.lit(verbs).is_not_null())
+        pl.when(pl.col("verb").is_null() & pl.lit(verbs).is_not_null())
         .then(pl.format("'{}' was not found as a verb in the sentence", pl.lit(verbs)))
         .when(pl.col("verb").is_null())
         .then(pl.lit("no verb with a role to score was found in the sentence"))

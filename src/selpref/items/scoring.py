@@ -5,18 +5,16 @@ from pathlib import Path
 import polars as pl
 
 from selpref.errors import InputError, option
-from selpref.items.columns import cells, own_heading
-from selpref.items.conditions import Condition, conditions
+from selpref.items.columns import own_heading
+from selpref.items.conditions import BAND, Condition, conditions
 from selpref.items.events import score_events
 from selpref.items.sentences import EVENT, rate_sentences, read_sentences
 from selpref.items.shape import Shape
 from selpref.items.text import plain_sentences
 from selpref.language.spelling import tidy
 from selpref.scorers import Scorer
-from selpref.scorers.queries import distinct_notes
-from selpref.tables import add_columns
-
-_BAND = ("low", "high")
+from selpref.scorers.queries import distinct_notes, note_where
+from selpref.tables import add_columns, numbers
 
 
 def score_items(
@@ -60,6 +58,8 @@ def score_condition(
     """Our columns for one condition's items."""
     if condition.queries is not None:
         return (scorer.explain if explain else scorer.score)(condition.queries)
+    if condition.earlier is not None:
+        return _corrected(scorer, condition)
     if condition.events is not None:
         return _wide(score_events(scorer, condition.events), condition)
     assert condition.texts is not None
@@ -95,29 +95,49 @@ def _sentences(
     """What was read, each role's fit, `event_fit`, and the sentence's own `fit`."""
     rated = rate_sentences(scorer, texts) if scorer.rater else None
     # No event is read from a text that cannot be rated.
-    refused = texts.is_not_null() & (False if rated is None else rated["fit"].is_null())
-    read = read_sentences(scorer, texts.set(refused, None), verbs, parser)
+    readable = texts if rated is None else texts.set(rated["fit"].is_null(), None)
+    read = read_sentences(scorer, readable, verbs, parser)
     fits = score_events(scorer, read.select(EVENT), inflected=False)
-    notes = [read["note"].set(refused, None), fits["note"].set(read["verb"].is_null(), None)]
+    notes = [
+        note_where(texts.is_null(), "the sentence is empty"),
+        read["note"].set(readable.is_null(), None),
+        fits["note"].set(read["verb"].is_null(), None),
+    ]
     scored = read.drop("note").hstack(fits.drop("note").rename({"fit": "event_fit"}))
     if rated is None:
         return scored.with_columns(fit="event_fit", note=distinct_notes(*notes))
     return scored.hstack(rated).with_columns(note=distinct_notes(rated["note"], *notes))
 
 
-def _rescored(scorer: Scorer, table: pl.DataFrame, condition: Condition) -> pl.DataFrame:
-    """The table with new fits and notes for its events. A sentence's own rating stays."""
-    from selpref.encoder.ratings import REMARK
+def is_rated(scorer: Scorer, condition: Condition) -> bool:
+    """Whether a condition's `fit` is a rating of whole sentences, and not the fit of events."""
+    if condition.earlier is not None:
+        return scorer.rater is not None and "fit" in condition.earlier
+    return condition.texts is not None and scorer.rater is not None
 
+
+def _corrected(scorer: Scorer, condition: Condition) -> pl.DataFrame:
+    """New fits and notes for the events. A text keeps its rating, and what was said of it."""
     assert condition.events is not None
+    assert condition.earlier is not None
     fits = score_events(scorer, condition.events, inflected=False).with_columns(event_fit="fit")
-    band = [own_heading(table, name) for name in _BAND]
-    rated = all(band) and own_heading(table, "event_fit")
-    if rated and scorer.rater:
+    if scorer.rater and "note" in condition.earlier:
+        from selpref.encoder.ratings import REMARK
+
+        remarks = condition.earlier["note"].str.extract(f"^({REMARK}[^;]*)")
+        fits = fits.with_columns(note=distinct_notes(remarks, fits["note"]))
+    if is_rated(scorer, condition):
+        fits = fits.with_columns(numbers(condition.earlier["fit"]))
+    return fits
+
+
+def _rescored(scorer: Scorer, table: pl.DataFrame, condition: Condition) -> pl.DataFrame:
+    """The table with its results replaced. Where a rating goes, so does all that describes it."""
+    assert condition.earlier is not None
+    fits = _corrected(scorer, condition)
+    if is_rated(scorer, condition):
         fits = fits.drop("fit")
-        if notes := own_heading(table, "note"):
-            remarks = cells(table, notes).str.extract(f"^({REMARK}[^;]*)")
-            fits = fits.with_columns(note=distinct_notes(remarks, fits["note"]))
-    elif rated:
-        fits = fits.with_columns(pl.lit(None, pl.Float64).alias(name) for name in _BAND)
+    elif "fit" in condition.earlier:
+        stale = (name for name in (*BAND, "weakest_word") if own_heading(table, name))
+        fits = fits.with_columns(pl.lit(None, pl.Float64).alias(name) for name in stale)
     return pl.DataFrame(table.to_dict() | {own_heading(table, f.name) or f.name: f for f in fits})

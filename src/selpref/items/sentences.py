@@ -8,6 +8,7 @@ from selpref.errors import ParserError
 from selpref.items.events import OBLIQUE
 from selpref.roles import ROLES
 from selpref.scorers import Scorer
+from selpref.scorers.queries import in_rows
 
 EVENT = ("verb", *ROLES, "preposition", OBLIQUE)
 _READ = pl.Schema(dict.fromkeys(("verb", "voice", *EVENT[1:], "note"), pl.String))
@@ -18,8 +19,7 @@ def rate_sentences(scorer: Scorer, texts: pl.Series) -> pl.DataFrame:
     assert scorer.rater is not None
     assert scorer.sentence_band is not None
     filled = texts.is_not_null()
-    rated = scorer.rater.sentences(texts.filter(filled).to_list())
-    rated = rated.select(pl.all().gather(pl.when(filled).then(filled.cum_sum() - 1)))
+    rated = in_rows(scorer.rater.sentences(texts.filter(filled).to_list()), filled)
     return rated.select("fit", *scorer.sentence_band.columns(rated["fit"]), "weakest_word", "note")
 
 
@@ -40,9 +40,8 @@ def read_sentences(
     except ParserError:
         if parser is not None or scorer.rater is None:
             raise
-        why = "no event was read, since the parser could not be fetched"
-        return _READ.to_frame().clear(items.height).with_columns(note=pl.lit(why))
+        why = pl.lit("no event was read, since the parser could not be fetched")
+        events = _READ.to_frame().clear(distinct.height).with_columns(note=why)
     events = distinct.hstack(events)
-    return items.join(events, on=items.columns, nulls_equal=True, maintain_order="left")[
-        _READ.names()
-    ]
+    read = items.join(events, items.columns, nulls_equal=True, maintain_order="left")
+    return read[_READ.names()]

@@ -11,8 +11,7 @@ from selpref.errors import InputError, option
 from selpref.items.columns import Columns, Regions, listed
 from selpref.items.events import OBLIQUE
 from selpref.items.uses import EXPECTED, VERSION, guess_uses, is_scored
-
-_LABELS = ("item", "condition")
+from selpref.roles import ROLES
 
 
 @dataclass(frozen=True)
@@ -45,6 +44,8 @@ class Shape:
         named = [kind for kind, there in kinds.items() if there]
         if len(named) > 1:
             raise InputError(f"{named[0]} does not go with {named[1]}; leave one of them out")
+        if self.rescore and self.verb:
+            raise InputError(f"{option('rescore')} does not go with {option('verb')}; leave it out")
         if (self.preposition is None) == (OBLIQUE in (self.roles or ())):
             raise InputError(
                 "a column of prepositions goes with the column of their nouns; "
@@ -61,22 +62,23 @@ class Shape:
     def expected(self) -> list[str]:
         """Headings that mark the table's header row."""
         regions = (name for region in listed(self.sentence) for name in listed(region))
-        others = [*(self.roles or {}).values(), *(self.columns or {}).values()]
-        others += [self.verb, self.preposition, self.item, self.condition]
+        others = [self.verb, self.preposition, self.item, self.condition]
+        others += [*(self.roles or {}).values(), *(self.columns or {}).values()]
         names = [*regions, *(name for columns in others for name in listed(columns))]
         return [*names, *(part for name in names for part in re.split("[,/]", name)), *EXPECTED]
 
     def or_guessed(self, table: pl.DataFrame) -> "Shape":
         """This shape or, if it names no words, the one that the table's headings show."""
-        labels = {name: getattr(self, name) for name in _LABELS}
-        if self != Shape(**labels):
+        if self != Shape(item=self.item, condition=self.condition):
             return self
         if is_scored(table):
             return replace(self, rescore=True)
         uses = guess_uses(table)
-        if "noun" in uses or not set(uses) - {"", "verb", "role", "preposition", *_LABELS}:
+        whole = "sentence" in uses or VERSION in uses
+        if not whole and ("noun" in uses or "verb" not in uses or set(uses).isdisjoint(ROLES)):
             return self
-        return replace(Shape.of_uses(table.columns, uses), **labels)
+        guessed = Shape.of_uses(table.columns, uses)
+        return replace(guessed, item=self.item, condition=self.condition)
 
     @staticmethod
     def of_uses(headings: Sequence[str], uses: Sequence[str], role: str = "") -> "Shape":
@@ -86,15 +88,15 @@ class Shape:
         """
         named: dict[str, list[str]] = {}
         regions: list[list[str]] = []
-        last = ""
+        in_versions = False
         for heading, use in zip(headings, uses, strict=True):
             for name in use.split():
                 named.setdefault(name, []).append(heading)
-            if VERSION in use and VERSION in last:
+            if VERSION in use or "sentence" in use:
+                if not (in_versions and VERSION in use):
+                    regions.append([])
                 regions[-1].append(heading)
-            elif VERSION in use or "sentence" in use:
-                regions.append([heading])
-            last = use or last
+                in_versions = VERSION in use
 
         def one(use: str) -> str | None:
             if len(found := named.pop(use, [])) > 1:

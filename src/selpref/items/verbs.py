@@ -45,11 +45,11 @@ def rank_verbs(
     scored = scored.sort("fit", "verb", descending=[True, False], nulls_last=True)
     if among is not None:
         return scored.select("verb", "fit", "note")
-    whole = scored.drop_nulls([f"{role}_fit" for role in nouns])
-    if whole.is_empty():
+    ranked = scored.drop_nulls("fit")
+    if ranked.is_empty():
         reason = scored["note"].drop_nulls().mode().min() or "the model has none with these roles"
         raise InputError(f"no verb can be scored: {reason!s}")
-    return whole.select("verb", "fit").head(top)
+    return ranked.select("verb", "fit").head(top)
 
 
 def usual_verbs(store: Store, roles: Sequence[str]) -> pl.Series:

@@ -10,7 +10,6 @@ from selpref.profiles.headwords import read_word
 from selpref.profiles.seen import TRIPLE, seen_roles, seen_with
 from selpref.roles import ROLES
 from selpref.scorers import Scorer
-from selpref.scorers.default import stored_slots
 from selpref.scorers.ranking import check_top
 from selpref.store import Store
 from selpref.store.counts import commonest, matching, scan_triples
@@ -52,7 +51,7 @@ def noun_profile(scorer: Scorer, noun: str, *, top: int = 10) -> pl.DataFrame:
     seen = seen_with(scorer.store, "noun", lemma.lower())
     roles = seen_roles(scorer.store, "noun", lemma.lower())
     taken = list(dict.fromkeys([*_CORE, *_taken(roles, _FILLED)]))
-    verbs = {role: _verbs(scorer.store, role) for role in taken if role in ROLES}
+    verbs = {role: _verbs(scorer, role) for role in taken if role in ROLES}
     seen = seen.with_columns(noun=pl.lit(lemma))
     listed = seen.filter(pl.col("role").is_in(taken), pl.col("verb").str.contains(r"^\p{L}"))
     profile = _profile(scorer, listed, _unseen(seen, "verb", verbs, noun=lemma), taken, top)
@@ -88,10 +87,11 @@ def _taken(roles: pl.DataFrame, least: float) -> list[str]:
     return shown["role"].to_list() or list(_CORE)
 
 
-def _verbs(store: Store, role: str) -> pl.Series:
-    """The common verbs that take a role, and whose slot the model has ready."""
-    stored = stored_slots(store).filter(role=role)["verb"]
-    return stored.filter(stored.is_in(usual_verbs(store, [role]).implode()))
+def _verbs(scorer: Scorer, role: str) -> pl.Series:
+    """The common verbs that take a role, and whose slot the scorer has ready."""
+    usual = usual_verbs(scorer.store, [role]).sort()
+    ready = scorer.quick_slots(usual.to_frame("verb").with_columns(role=pl.lit(role)))["verb"]
+    return usual.filter(usual.is_in(ready.implode()))
 
 
 def _nouns(scorer: Scorer, verb: str, role: str) -> pl.Series:

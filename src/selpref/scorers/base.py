@@ -12,7 +12,14 @@ from numpy.typing import ArrayLike, NDArray
 
 from selpref.errors import InputError
 from selpref.roles import ROLES, canonical_role, slots_of
-from selpref.scorers.queries import GIVEN, distinct_notes, given_columns, join_notes, read_queries
+from selpref.scorers.queries import (
+    GIVEN,
+    distinct_notes,
+    given_columns,
+    in_rows,
+    join_notes,
+    read_queries,
+)
 from selpref.scorers.ranking import check_top
 from selpref.store import Store
 from selpref.store.counts import seen_heads
@@ -52,6 +59,7 @@ class Scorer(ABC):
 
     name: ClassVar[str]
     uses_given: ClassVar[bool] = False
+    slow: ClassVar[bool] = False  # whether it scores only hundreds of queries a second
     scale: tuple[float, float] | None = None  # the ends of the scale, if `fit` is a rating
 
     def __init__(self, store: Store) -> None:
@@ -103,6 +111,10 @@ class Scorer(ABC):
         """What `fillers` reports as seen: `verb`, `head`, `count`."""
         return seen_heads(self.store, verbs, role)
 
+    def quick_slots(self, slots: pl.DataFrame) -> pl.DataFrame:
+        """The rows of `verb` and `role` that it pays to ask about in running text: here, all."""
+        return slots
+
     def score(self, typed: pl.DataFrame) -> pl.DataFrame:
         """Like `fit`, for words and roles as people type them. Empty cells get a note."""
         queries = read_queries(typed, self.vocabulary, self.read_role, given=self.uses_given)
@@ -121,9 +133,7 @@ class Scorer(ABC):
         fits = FITS.to_frame()
         if usable.any():
             fits = self.fit(queries if usable.all() else queries.filter(usable))
-        if not usable.all():
-            fits = fits.select(pl.all().gather(pl.when(usable).then(usable.cum_sum() - 1)))
-        return fits.select(FITS.names()).cast(FITS)
+        return in_rows(fits, usable).select(FITS.names()).cast(FITS)
 
     def fit_events(self, events: pl.DataFrame) -> pl.DataFrame:
         """`<role>_fit` for each noun by itself, and the whole event's `fit` and `note`.
@@ -142,10 +152,8 @@ class Scorer(ABC):
             table.select(pl.sum_horizontal(pl.all().is_not_null())).to_series()
             for table in (events[roles], fits)
         )
-        fit, notes = (
-            fits.mean_horizontal().set(scored < nouns, None),
-            [own[r]["note"] for r in roles],
-        )
+        fit = fits.mean_horizontal().set(scored < nouns, None)
+        notes = [own[role]["note"] for role in roles]
         if self.uses_given and (several := nouns > 1).any():
             last = pl.coalesce(
                 pl.when(pl.col(r).is_not_null()).then(pl.lit(r)) for r in roles[::-1]

@@ -1,5 +1,6 @@
 """The most accurate scorer of triples and events: the encoder and the tables together."""
 
+import re
 from functools import cached_property
 
 import numpy as np
@@ -12,7 +13,7 @@ from selpref.errors import ModelError
 from selpref.scorers import open_scorer
 from selpref.scorers.base import ErrorBand, Scorer
 from selpref.scorers.default import Default
-from selpref.scorers.queries import GIVEN
+from selpref.scorers.queries import GIVEN, in_rows
 from selpref.store import Store
 from selpref.store.lookup import Vocabulary
 
@@ -29,6 +30,7 @@ class Encoder(Scorer):
 
     name = "encoder"
     uses_given = True
+    slow = True
     scale = (1, 7)
 
     def __init__(self, store: Store) -> None:
@@ -89,9 +91,7 @@ class Encoder(Scorer):
         read = self.rater.read(texts.filter(asked).to_list())
         several = np.array([len(nouns) > 1 for _, nouns in events], bool)
         kind = pl.when(pl.Series(several)).then(pl.lit("event")).otherwise(pl.lit("noun"))
-        return read.select(
-            pl.col("typicality", "plausibility").gather(pl.when(asked).then(asked.cum_sum() - 1))
-        ).with_columns(
+        return in_rows(read.drop("blame"), asked).with_columns(
             bias=1.0,
             tables=tables,
             unknown=unknown,
@@ -101,7 +101,7 @@ class Encoder(Scorer):
 
 
 def _nouns(query: dict[str, str]) -> dict[str, str]:
-    given = {
-        name.removeprefix(GIVEN): noun for name, noun in query.items() if GIVEN in name and noun
-    }
-    return given | {query["role"]: query["noun"]}
+    """The noun in each role. One that the tables lack is still as typed, with any article."""
+    given = {name.removeprefix(GIVEN): query[name] for name in query if name.startswith(GIVEN)}
+    nouns = given | {query["role"]: query["noun"]}
+    return {role: re.sub("^(the|an?) ", "", noun) for role, noun in nouns.items() if noun}

@@ -104,6 +104,13 @@ def read_queries(
     return queries.with_columns(note=join_notes(*notes))
 
 
+def in_rows(results: pl.DataFrame, where: pl.Series) -> pl.DataFrame:
+    """The results of the rows `where` something holds, back in place among rows of nulls."""
+    if where.all():
+        return results
+    return results.select(pl.all().gather(pl.when(where).then(where.cum_sum() - 1)))
+
+
 def join_notes(*notes: pl.Series) -> pl.Series:
     """Several columns of notes as one, null where there is nothing to say."""
     said = [note for note in notes if note.null_count() < len(note)] or [notes[0].cast(pl.String)]

@@ -57,8 +57,8 @@ def check(
     rows = rows.drop("fit", "note").with_columns(
         *shown, pl.Series("critical", slots), word.alias("word"), rows["fit"], *values, rows["note"]
     )
-    texts = rows.get_column("sentence", default=None)
-    band = scorer.event_band if texts is None else scorer.sentence_band
+    texts = rows.get_column("sentence", default=None) if draft.rated else None
+    band = scorer.sentence_band if draft.rated else scorer.event_band
     spread = float(np.std(rows["fit"].drop_nulls().to_numpy())) if rows["fit"].count() else 0.0
 
     def needed(higher: Any, lower: Any) -> Any:

@@ -7,13 +7,13 @@ from dataclasses import dataclass, replace
 import polars as pl
 
 from selpref.errors import InputError, RowError, option
-from selpref.items import Shape, score_events
+from selpref.items import Shape
 from selpref.items.columns import cells, headings
 from selpref.items.conditions import Condition, conditions
 from selpref.items.events import read_lemmas
-from selpref.items.scoring import score_condition
-from selpref.items.sentences import EVENT, rate_sentences
-from selpref.items.uses import LABELS
+from selpref.items.scoring import is_rated, score_condition
+from selpref.items.sentences import EVENT
+from selpref.items.uses import label_column
 from selpref.scorers import Scorer
 from selpref.scorers.queries import GIVEN, read_queries
 from selpref.store.lemmas import spaced
@@ -29,6 +29,7 @@ class Draft:
     rows: pl.DataFrame  # item, condition, fit, note and any sentence
     typed: pl.DataFrame  # the event: a verb, and a column for each role
     lemmas: pl.DataFrame  # the same, in the words that are scored
+    rated: bool  # whether the fits are ratings of whole sentences
 
     def displayed(self, scorer: Scorer, slot: str) -> list[str | None]:
         """Each event's word in a slot as the reader sees it: "dogs" in "the old man's dogs"."""
@@ -61,35 +62,31 @@ def read_draft(scorer: Scorer, table: pl.DataFrame, shape: Shape, parser: str | 
     order = source.to_frame("row").select(pl.arg_sort_by("row", maintain_order=True)).to_series()
     names = pl.Series([" ".join(each.name) for each in found]).gather(order // table.height)
     labels = _labels(table, shape, source[order], names if found[1:] else None)
-    scored = (_scored(scorer, each, shape, parser) for each in found)
+    scored = (_scored(scorer, each, parser) for each in found)
     typed, fits = (pl.concat(parts, how="diagonal")[order] for parts in zip(*scored, strict=True))
     lemmas, _ = read_lemmas(scorer, typed, inflected=shape.kind == "wide")
-    return Draft(labels.hstack(fits), typed, lemmas)
+    return Draft(labels.hstack(fits), typed, lemmas, is_rated(scorer, found[0]))
 
 
 def _one_role_each(condition: Condition) -> Iterator[Condition]:
     """A noun that is named for two roles is a condition in each."""
     used = list(condition.headings.values())
     shared = [role for role, heading in condition.headings.items() if used.count(heading) > 1]
-    for role in shared if condition.events is not None else ():
+    if condition.events is None or not shared:
+        yield condition
+        return
+    for role in shared:
         kept = {r: h for r, h in condition.headings.items() if r == role or r not in shared}
         name = [*condition.name, f"as {role}"]
         yield replace(condition, name=name, headings=kept, events=condition.events[list(kept)])
-    if not shared:
-        yield condition
 
 
 def _scored(
-    scorer: Scorer, condition: Condition, shape: Shape, parser: str | None
+    scorer: Scorer, condition: Condition, parser: str | None
 ) -> tuple[pl.DataFrame, pl.DataFrame]:
     """A condition's events as typed, and their `fit`, `note` and any `sentence`."""
     events, texts = condition.events, condition.texts
-    if shape.kind == "corrected" and events is not None:
-        scored = score_events(scorer, events, inflected=False)
-        if texts is not None and scorer.rater:
-            scored = scored.with_columns(rate_sentences(scorer, texts)["fit"])
-    else:
-        scored = score_condition(scorer, condition, parser)
+    scored = score_condition(scorer, condition, parser)
     if condition.queries is not None:
         events = _as_events(scorer, condition.queries)
     fits = scored.select("fit", "note", *([] if texts is None else [texts.alias("sentence")]))
@@ -99,7 +96,7 @@ def _scored(
 def _as_events(scorer: Scorer, queries: pl.DataFrame) -> pl.DataFrame:
     typed = pl.DataFrame({name: cells(queries, name) for name in queries.columns})
     roles = read_queries(typed, scorer.vocabulary, scorer.read_role, given=False)["role"]
-    others = typed.select(pl.selectors.starts_with(GIVEN))
+    others = typed.select(pl.selectors.starts_with(GIVEN) if scorer.uses_given else [])
     nouns = {column.name.removeprefix(GIVEN): column for column in others}
     for name in roles.drop_nulls().unique(maintain_order=True):
         other = nouns.pop(name, typed["noun"].clear(typed.height))
@@ -115,7 +112,8 @@ def _labels(
     """`item` and `condition`. Where columns are the conditions, neither needs a column."""
 
     def usual(name: str) -> str | None:
-        return find_column(table, name, aliases=LABELS[name], required=names is None, option=name)
+        found = label_column(table, name)
+        return found or find_column(table, name, required=names is None, option=name)
 
     def filled(name: str, heading: str) -> pl.Series:
         column = cells(table, heading).str.normalize("NFKC")

@@ -41,7 +41,7 @@ def suggest(
 
     A replacement is in the form of the word that it replaces, is matched with the word that it
     stands against, and is nowhere in the draft. Of two swapped nouns, one changes in both rows.
-    Where the rows are `texts` that the scorer rates whole, the fits are those of the new texts.
+    With `texts`, which the scorer has rated whole, the fits are those of the new texts.
     """
     used = pl.concat(events.get_columns()).drop_nulls().implode()
 
@@ -128,7 +128,7 @@ def _best(
     higher, lower = score_events(scorer, trials, inflected=False)["fit"].to_numpy().reshape(-1, 2).T
     scored = found.with_columns(higher_fit=higher, lower_fit=lower)
     scored = scored.filter(_vouched_for(scorer, trials, found))
-    if scorer.rater and found["higher_text"].count():
+    if found["higher_text"].count():
         scored = _as_sentences(scorer, _leading(scored, max(most, _REREAD)))
     higher, lower = (scored[f"{side}_fit"].to_numpy() for side in _SIDES)
     return (

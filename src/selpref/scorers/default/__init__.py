@@ -2,6 +2,5 @@
 
 from selpref.scorers.default.likeness import NounSpace
 from selpref.scorers.default.scorer import Default
-from selpref.scorers.default.slots import stored_slots
 
-__all__ = ["Default", "NounSpace", "stored_slots"]
+__all__ = ["Default", "NounSpace"]

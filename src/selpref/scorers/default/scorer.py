@@ -60,6 +60,13 @@ class Default(Scorer):
             return super().candidates(verb, role)
         return self.slots.nouns.filter("familiar")["noun"]
 
+    def quick_slots(self, slots: pl.DataFrame) -> pl.DataFrame:
+        """Those that are stored, with a rare phrasal verb as its head."""
+        verb, stored = pl.col("verb"), self.slots.stored
+        known = pl.when(verb.is_in(stored["verb"].implode())).then(verb)
+        slots = slots.with_columns(known.otherwise(verb.str.replace("_.*", "")))
+        return slots.join(stored, on=["verb", "role"], how="semi", maintain_order="left")
+
     def fit(self, queries: pl.DataFrame) -> pl.DataFrame:
         own = self.slots.logits(queries)
         logits, notes = self._in_context(queries, own)

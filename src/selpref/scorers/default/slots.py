@@ -127,6 +127,12 @@ class Slots:
                     components[name][counted["index"]] = counted[name]
         return Logits(nouns, slots, components, join_notes(verb_notes, noun_notes))
 
+    @cached_property
+    def stored(self) -> pl.DataFrame:
+        """The `verb` and `role` of each stored slot. Any other takes a search of the counts."""
+        rows = self.verbs.unpivot(list(ROLES), index="verb", variable_name="role")
+        return rows.filter(pl.col("value") >= 0).drop("value")
+
     def noun_rows(self, words: pl.Series) -> tuple[Rows, pl.Series]:
         """The row of each noun or of its stand-in, and a note on each noun that has no row."""
         rows = _rows(words, self.nouns["noun"])
@@ -221,12 +227,6 @@ class Slots:
             prior=pl.lit(weights["bias"]),
             note=pl.when(pl.Series(known)).then(pl.lit(alone, pl.String)).otherwise(unseen),
         )
-
-
-def stored_slots(store: Store) -> pl.DataFrame:
-    """The `verb` and `role` of each stored slot. Any other takes a search of the counts."""
-    rows = store.table("default_verbs").unpivot(list(ROLES), index="verb", variable_name="role")
-    return rows.filter(pl.col("value") >= 0).drop("value")
 
 
 def _rows(words: pl.Series, known: pl.Series) -> Rows:
