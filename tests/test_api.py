@@ -1,3 +1,4 @@
+import inspect
 import subprocess
 import sys
 
@@ -6,6 +7,7 @@ import polars as pl
 import pytest
 
 import selpref
+from selpref import api
 
 
 def test_the_papers_table_1_comes_out_in_order(english):
@@ -82,12 +84,29 @@ def test_extract_gives_logical_arguments_with_offsets():
     assert selpref.extract("").is_empty()
 
 
-def test_scoring_imports_no_heavy_library():
-    script = (
-        "import sys, selpref; selpref.load().score('shoot', 'agent', 'hunter');"
-        "print(*{'spacy', 'scipy', 'pandas', 'torch'} & set(sys.modules))"
-    )
-    assert subprocess.check_output([sys.executable, "-c", script], text=True).split() == []
+def imported_by(code):
+    script = f"import sys\ntry: {code}\nfinally: print(*sys.modules)"
+    return set(subprocess.check_output([sys.executable, "-c", script], text=True).split())
+
+
+@pytest.mark.parametrize(
+    "code",
+    [
+        "import selpref; selpref.load().score('shoot', 'agent', 'hunter')",
+        "from selpref.cli import main; main(['score', 'shoot', 'agent', 'hunter'])",
+    ],
+)
+def test_scoring_a_triple_imports_no_more_than_it_needs(code):
+    heavy = {"spacy", "scipy", "pandas", "torch", "onnxruntime", "tokenizers"}
+    assert imported_by(code) & {*heavy, "selpref.encoder", "selpref.items"} == set()
+
+
+def test_the_facade_spells_out_its_options():
+    functions = inspect.getmembers(api, inspect.isfunction)
+    functions += inspect.getmembers(api.Model, inspect.isfunction)
+    ours = {name: each for name, each in functions if each.__module__ == api.__name__}
+    assert ours.keys() >= {"build", "check", "design"}
+    assert [name for name, each in ours.items() if inspect.getfullargspec(each).varkw] == []
 
 
 @pytest.mark.parametrize("missing", ["NA", " NA ", "#N/A"])

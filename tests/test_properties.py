@@ -66,17 +66,63 @@ def test_a_rows_fit_does_not_depend_on_the_other_rows(english, scorer):
         "noun": [*NOUNS, "the knives", "grass", "wug", None],
         "given_agent": [*NOUNS, None, None],
     }
-    table = pl.DataFrame({name: draw.choices(cells, k=200) for name, cells in choices.items()})
+    size = 80 if english.scorer(scorer).slow else 200
+    table = pl.DataFrame({name: draw.choices(cells, k=size) for name, cells in choices.items()})
     together = english.score_table(table, scorer=scorer)
-    assert together["fit"].count() > 20
-    for size in (1, 1, 30):
-        rows = draw.sample(range(table.height), size)
+    assert together["fit"].count() > size / 10
+    for few in (1, 1, 30):
+        rows = draw.sample(range(table.height), few)
         apart = english.score_table(table[rows], scorer=scorer)
         assert_frame_equal(apart, together[rows], abs_tol=1e-5)
 
 
+# Events as typed, in the order of `ROLES`, and a sentence that is read as each.
+EVENTS = {
+    "Mary smiled.": ("smiled", "Mary", None, None),
+    "The florbix smiled.": ("smiled", "florbix", None, None),
+    "The cows ate the grass.": ("ate", "the cows", "the grass", None),
+    "The doctor visited Mary.": ("visited", "doctor", "Mary", None),
+    "The mice were fed by the children.": ("fed", "children", "mice", None),
+    "The farmer carried a florbix.": ("carried", "farmer", "florbix", None),
+    "The cooks sliced the loaves with knives.": ("sliced", "cooks", "loaves", "knives"),
+}
+
+
+@pytest.mark.parametrize("scorer", SCORERS)
+def test_an_event_has_one_fit_however_it_is_asked_about(english, scorer):
+    """A scorer that takes no given nouns gives an event the mean of its triples."""
+    roles = ["agent", "patient", "instrument"]
+    typed = pl.DataFrame(list(EVENTS.values()), ["verb", *roles], orient="row")
+    uses_given = english.scorer(scorer).uses_given
+    queries = []
+    for event, (verb, *nouns) in enumerate(EVENTS.values()):
+        filled = [(role, noun) for role, noun in zip(roles, nouns, strict=True) if noun]
+        asked = [(f"{role}_fit", role, noun, {}) for role, noun in filled]
+        asked += [("fit", *filled[-1], dict(filled[:-1]))] * uses_given
+        queries += [
+            {"event": event, "column": column, "verb": verb, "role": role, "noun": noun}
+            | {f"given_{other}": word for other, word in given.items()}
+            | {"single": english.score(verb, role, noun, given=given, scorer=scorer)}
+            for column, role, noun, given in asked
+        ]
+    rows = english.score_table(pl.DataFrame(queries), scorer=scorer)
+    wide = english.score_wide(typed, {role: role for role in roles}, scorer=scorer)
+    read = english.score_sentences(pl.DataFrame({"sentence": list(EVENTS)}), scorer=scorer)
+    read = read.with_columns(fit="event_fit")
+
+    singles = pytest.approx(rows["single"].to_list(), abs=1e-5)
+    assert rows["fit"].to_list() == singles
+    for table in (wide, read):
+        assert [table[event, column] for event, column in rows["event", "column"].rows()] == singles
+    assert_frame_equal(read.select("fit"), wide.select("fit"), abs_tol=1e-5)
+    assert wide["fit"].is_null().to_list() == ["florbix" in text for text in EVENTS]
+    if not uses_given:
+        means = wide.drop_nulls("fit").select(fit=pl.mean_horizontal(f"{r}_fit" for r in roles))
+        assert_frame_equal(means, wide.select("fit").drop_nulls())
+
+
 @seeds
-@pytest.mark.parametrize("suffix", ["csv", "tsv", "xlsx"])
+@pytest.mark.parametrize("suffix", ["csv", "tsv", "xlsx", "jsonl"])
 def test_a_table_survives_a_round_trip(tmp_path, seed, suffix):
     draw = random.Random(seed)
     pieces = ["007", "NA", "null", "nan", "1,5", "1e3", ";", '"', "\t", "\n", " ", "é", "語", "<b>"]

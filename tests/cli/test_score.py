@@ -1,4 +1,5 @@
 import io
+import json
 
 import polars as pl
 import pytest
@@ -76,6 +77,7 @@ def test_one_column_in_two_roles_is_asked_for_in_either_way(score, tmp_path):
     [
         ["--file", "in.csv", "--sentence", "s", "--agent", "a"],
         ["--file", "in.csv", "--patient", "p", "--given", "agent=cow"],
+        ["--file", "in.csv", "--rescore", "--verb-column", "v"],
         ["shoot", "agent", "deer", "--sentence", "s"],
     ],
 )
@@ -92,3 +94,32 @@ def test_evidence_is_columns_in_a_pipe_and_lines_for_a_reader(run, hunt):
     lines = [" ".join(line.split()) for line in run(*command, "--format", "table").out.splitlines()]
     assert {f"fit {table['fit'].item():.2f}", "times seen 4"} <= set(lines)
     assert "only the default" in run(*command, "--scorer", "frequency").err
+
+
+def test_json_lines_come_back_with_their_types(score, hunt, tmp_path):
+    rows = [
+        {"id": 7, "tags": ["a"], "verb": "shoot", "role": "agent", "noun": "lion"},
+        {"id": "007", "verb": "shoot", "role": "agent", "noun": None},
+    ]
+    (tmp_path / "in.jsonl").write_text("".join(json.dumps(row) + "\n" for row in rows), "utf-8")
+    assert score("--file", tmp_path / "in.jsonl", "-o", tmp_path / "out.jsonl").status == 0
+    fit = hunt.score("shoot", "agent", "lion", scorer="frequency")
+    assert list(map(json.loads, (tmp_path / "out.jsonl").read_text("utf-8").splitlines())) == [
+        rows[0] | {"fit": fit, "note": None},
+        rows[1] | {"tags": None, "fit": None, "note": "the noun is empty"},
+    ]
+
+
+def test_a_guessed_shape_is_told_as_options_that_give_the_same(score, tmp_path):
+    (file := tmp_path / "in.csv").write_text("Subject,Verb,Good,Bad\nlion,shot,deer,rifle\n")
+    guessed = score("--file", file)
+    options = "--verb-column Verb --agent Subject --patient Good,Bad"
+    assert guessed.err == f"{file}: read as with {options}\n"
+    assert score("--file", file, *options.split()) == (0, guessed.out, "")
+
+
+def test_a_reader_sees_each_sentences_fit_and_reading(run, tmp_path):
+    (file := tmp_path / "in.csv").write_text("sentence\nThe baker sliced the cloud.\n")
+    heading, _, row = run("score", "-f", file, "--explain", "--format", "table").out.splitlines()
+    assert heading.split() == ["sentence", "fit", "weakest_word", "reading", "note"]
+    assert "slice: agent baker (" in row

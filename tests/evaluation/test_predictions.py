@@ -4,8 +4,9 @@ import numpy as np
 import polars as pl
 import pytest
 
+from selpref import Model
 from selpref.errors import InputError
-from selpref.evaluation import evaluate
+from selpref.evaluation import predictions
 from selpref.scorers.frequency import Frequency
 
 # By frequency: bun < crumb < fig < pear, and zyzzyva is unknown.
@@ -22,7 +23,7 @@ RATED = pl.DataFrame(
 def run(store, table, **options):
     if "noun" in table.columns:
         options = {"scorers": "frequency"} | options
-    return evaluate(store, table, **({"resamples": 200} | options))
+    return Model(store).evaluate(table, **({"resamples": 200} | options))
 
 
 def figures(results, *columns):
@@ -133,7 +134,7 @@ def test_binary_ratings_get_auc(store):
     assert figures(results, "metric", "value") == [("auc", 0.75)]
 
 
-def test_sentences_are_paired_by_item_and_voice(store):
+def test_sentences_are_paired_by_item_and_voice(store, monkeypatch):
     table = pl.DataFrame(
         {
             "item": 1,
@@ -143,11 +144,17 @@ def test_sentences_are_paired_by_item_and_voice(store):
         }
     )
 
-    def by_length(table, column, scorer):
-        return table.select(fit=pl.col(column).str.len_chars().cast(pl.Float64))
+    def by_length(scorer, sentences):
+        return sentences.str.len_chars().cast(pl.Float64)
 
-    results = run(store, table, scorers="frequency", score_sentences=by_length)
+    monkeypatch.setattr(predictions, "sentence_fits", by_length)
+    results = run(store, table, scorers="frequency")
     assert figures(results[0], "metric", "n", "value") == [("accuracy", 2, 1)]
+
+
+def test_nouns_with_a_named_role_are_what_is_rated_even_beside_sentences(store):
+    table = RATED.drop("role").with_columns(sentence=pl.lit("She ate it."))
+    assert run(store, table, role="patient").equals(run(store, RATED))
 
 
 def test_errors_beside_those_of_the_mean_only_on_the_scale(store, monkeypatch):
@@ -192,7 +199,8 @@ def test_break_downs(store):
 
 
 def test_a_column_that_only_some_tables_have(store):
-    results = evaluate(store, [RATED, RATED.with_columns(part=1)], by="part", scorers="frequency")
+    tables = [RATED, RATED.with_columns(part=1)]
+    results = Model(store).evaluate(tables, by="part", scorers="frequency")
     expected = [("table 1", "all"), ("table 2", "all"), ("table 2", "1")]
     assert results.select("data", "group").rows() == expected
 
@@ -206,7 +214,7 @@ def test_own_predictions_are_never_taken_for_the_ratings(store):
     ("table", "options", "message"),
     [
         (RATED.with_columns(rating=pl.lit("high")), {}, "row 1: 'high' in the column 'rating'"),
-        (RATED.with_columns(typical=pl.lit("rather")), {}, "--typical COLUMN=VALUE"),
+        (RATED.with_columns(typical=pl.lit("rather")), {}, "`typical=COLUMN=VALUE`"),
         (RATED.clear(), {}, "no rated items"),
         (RATED, {"by": "colour"}, "no column 'colour'.*`by`"),
         (RATED, {"pair_by": "noun"}, "no two rows with the same noun"),

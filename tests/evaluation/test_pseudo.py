@@ -1,8 +1,9 @@
 import polars as pl
 import pytest
 
+from selpref import Model
 from selpref.errors import InputError
-from selpref.evaluation import pseudo_disambiguate, pseudo_items
+from selpref.evaluation import pseudo_items
 
 HELD_OUT = {"eat": ["pear", "fig", "bun", "zyzzyva"], "tie": ["wire"]}
 
@@ -35,7 +36,7 @@ def test_similarity_generalises_to_unseen_pairs(store, tmp_path):
     pairs = [("eat", "pear"), ("eat", "plum"), ("eat", "fig"), ("tie", "wire"), ("eat", "pear")]
     text = tmp_path / "new.conllu"
     text.write_text("".join(sentence.format(*pair) for pair in pairs), "utf-8")
-    results = pseudo_disambiguate(store, text, scorers="similarity", resamples=50)
+    results = Model(store).pseudo_disambiguate(text, scorers="similarity", resamples=50)
     expected = [("all", 4, 1.0), ("seen", 2, 1.0), ("unseen", 2, 1.0)]
     assert results.select("group", "n", "value").rows() == expected
 

@@ -129,3 +129,16 @@ def test_an_ignored_column_has_no_part_in_the_fit(site, hunt):
         assert (row["subject"], row["given_agent"], row["note"]) == ("7", "lion", None)
         fit = hunt.score("shoot", "patient", "deer", given=given)
         assert float(row["fit"]) == pytest.approx(fit)
+
+
+def test_the_weakest_word_is_marked_and_markup_stays_text(shipped_site):
+    text = "The <b>girl</b> drank a <i>hammer</i>."
+    page = shipped_site.get(shipped_site.upload(f"sentence,comment\n{text},hammer\n"))
+    assert page.section("Scored items", "//td/*") == ["hammer"]
+    assert page.section("Scored items", "//td[1][mark]") == [text]
+
+
+def test_a_conditions_weakest_word_is_marked_in_its_own_text_only(shipped_site):
+    table = "good,bad\nThe girl sat on a sofa.,The sofa wrote a letter.\n"
+    page = shipped_site.get(shipped_site.upload(table))
+    assert page.section("Scored items", "//td[mark]") == ["The sofa wrote a letter."]

@@ -1,8 +1,7 @@
 import polars as pl
 import pytest
 
-from selpref import InputError
-from selpref.items import read_sentences, rescore, score_sentences
+from selpref.items.sentences import read_sentences
 from selpref.items.text import plain_sentences
 
 # sentence, named verb, and what is read besides the voice
@@ -33,7 +32,8 @@ READINGS = [
 @pytest.fixture(scope="module")
 def read(english):
     table = pl.DataFrame(READINGS, ["sentence", "named", "reading"], orient="row")
-    return read_sentences(english.scorer(), table, verb="named").drop("voice", "note")
+    texts = plain_sentences([table["sentence"]])
+    return read_sentences(english.scorer(), texts, table["named"], None).drop("voice", "note")
 
 
 @pytest.mark.parametrize("row", range(len(READINGS)), ids=[case[0] for case in READINGS])
@@ -57,15 +57,14 @@ def test_markers_make_no_difference(regions):
     assert plain_sentences(cells).to_list() == ["The king's dog barked."]
 
 
-def test_voice_does_not_change_the_fit_and_order_does(english):
+def test_voice_does_not_change_the_events_fit_and_order_does(english):
     sentences = [
         "The man drank the tea.",
         "The tea was drunk by the man.",
         "The tea drank the man.",
     ]
-    active, passive, reverse = score_sentences(
-        english.scorer(), pl.DataFrame({"sentence": sentences})
-    )["fit"]
+    scored = english.score_sentences(pl.DataFrame({"sentence": sentences}))
+    active, passive, reverse = scored["event_fit"]
     assert active == pytest.approx(passive)
     assert active > reverse
 
@@ -74,8 +73,9 @@ def test_what_cannot_be_read_gets_a_note(english):
     table = pl.DataFrame(
         {"*": [None, "The soup was hot.", "Cats eat fish."], "v": [None, None, "run"]}
     )
-    scored = score_sentences(english.scorer(), table, "*", verb="v")
-    assert scored["fit"].is_null().all()
+    scored = english.score_sentences(table, "*", verb="v")
+    assert scored["event_fit"].is_null().all()
+    assert scored["fit"].is_null().to_list() == [True, False, False]
     assert scored["note"].to_list() == [
         "the sentence is empty",
         "no verb with a role to score was found in the sentence",
@@ -86,20 +86,4 @@ def test_what_cannot_be_read_gets_a_note(english):
 @pytest.mark.parametrize("sentences", [[], [None], ["?"], ["Hello"]])
 def test_a_table_with_nothing_to_score_keeps_its_rows(hunt, sentences):
     table = pl.DataFrame({"sentence": sentences}, schema={"sentence": pl.String})
-    assert score_sentences(hunt.scorer(), table)["fit"].to_list() == [None] * len(sentences)
-
-
-def test_a_correction_replaces_our_fits_and_not_the_users(hunt):
-    scorer = hunt.scorer()
-    sentences = ["The hunter shot the deer.", "The lion shot the deer."]
-    scored = score_sentences(scorer, pl.DataFrame({"sentence": sentences, "verb": "x", "fit": 9}))
-    assert scored["selpref_fit"][0] != scored["selpref_fit"][1]
-    again = rescore(scorer, scored.with_columns(agent=pl.lit("hunters")))
-    assert again.columns == scored.columns
-    assert again["selpref_fit"].to_list() == pytest.approx([scored["selpref_fit"][0]] * 2)
-    assert again["verb", "fit"].rows() == [("x", 9)] * 2
-
-
-def test_only_a_scored_table_is_scored_again(hunt):
-    with pytest.raises(InputError, match="a table that --sentence wrote"):
-        rescore(hunt.scorer(), pl.DataFrame({"verb": ["shoot"], "agent": ["deer"], "fit": [1]}))
+    assert hunt.score_sentences(table)["fit"].to_list() == [None] * len(sentences)

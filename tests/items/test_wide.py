@@ -2,7 +2,7 @@ import polars as pl
 import pytest
 
 from selpref import InputError
-from selpref.items import rank_verbs, score_wide
+from selpref.items import rank_verbs
 
 ITEM = pl.DataFrame(
     {
@@ -17,7 +17,7 @@ ITEM = pl.DataFrame(
 
 
 def added(model, roles, scorer="default", table=ITEM, **options):
-    scored = score_wide(model.scorer(scorer), table, roles, **options)
+    scored = model.score_wide(table, roles, scorer=scorer, **options)
     return scored[:, table.width :].row(0, named=True)
 
 
@@ -55,12 +55,22 @@ def test_a_preposition_decides_the_role(hunt):
     assert (found["oblique_fit"], found["fit"]) == (same["instrument_fit"], same["fit"])
 
 
-def test_an_unknown_noun_is_left_out_with_a_note(hunt):
+def test_an_event_with_an_unknown_noun_has_no_fit(hunt):
     found = added(
         hunt, {"agent": "^a$", "patient": "good"}, table=ITEM.with_columns(good=pl.lit("wug"))
     )
-    assert (found["patient_fit"], found["fit"]) == (None, found["agent_fit"])
-    assert "the fit leaves out the patient" in found["note"]
+    assert (found["patient_fit"], found["fit"]) == (None, None)
+    assert found["agent_fit"] == hunt.score("shoot", "agent", "hunter")
+    assert found["note"] == "the model does not know the noun 'wug'"
+
+
+def test_a_phrase_that_has_no_role_of_its_own_leaves_no_fit(hunt):
+    roles = {"instrument": "tool", "oblique": "good"}
+    second = added(hunt, roles, preposition="p")
+    bare = added(hunt, roles, table=ITEM.with_columns(p=pl.lit(None)), preposition="p")
+    assert (second["fit"], bare["fit"]) == (None, None)
+    assert second["note"].endswith("the oblique is a second instrument")
+    assert bare["note"].endswith("the preposition is empty")
 
 
 @pytest.mark.parametrize(
@@ -69,6 +79,7 @@ def test_an_unknown_noun_is_left_out_with_a_note(hunt):
         ({}, "at least one role"),
         ({"agent": "who"}, "no column 'who'"),
         ({"oblique": "tool"}, "give both"),
+        ({"agent": "good", "subj": "bad"}, "the agent is named twice"),
     ],
 )
 def test_bad_columns_are_named(hunt, roles, message):

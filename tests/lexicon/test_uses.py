@@ -26,10 +26,10 @@ def test_given_nouns_narrow_the_frames(request, name):
     assert fit(model, "grass", agent="cat") < fit(model, "mouse", agent="cat")
 
 
-def test_a_given_noun_that_cannot_be_used_is_noted(farm):
+def test_a_given_noun_that_cannot_be_scored_leaves_no_fit(farm):
     rows = {"verb": "eat", "role": "patient", "noun": "grass", "given_agent": ["qzxwv", "cow"]}
     scored = farm.score_table(pl.DataFrame(rows), scorer="frames")
-    assert scored["fit"].to_list() == [4 / 28, fit(farm, "grass", agent="cow")]
+    assert scored["fit"].to_list() == [None, fit(farm, "grass", agent="cow")]
     assert "'qzxwv' has no semantic type" in scored["note"][0]
 
 

@@ -16,6 +16,7 @@ from selpref.scorers import SCORERS
 from selpref.scorers.base import FITS
 
 NEED_ENGLISH = ["resnik", "framenet", "combined", "treecut", "clark-weir"]
+ON_ANY_MODEL = [name for name in SCORERS if name != "encoder"]
 KNOWN = [
     (verb, role, noun)
     for verb in ("shoot", "escape")
@@ -47,14 +48,18 @@ def assert_same(left, right):
     assert_frame_equal(left, right, rel_tol=1e-6, abs_tol=1e-12)
 
 
-@pytest.fixture(params=SCORERS)
+@pytest.fixture(params=ON_ANY_MODEL)
 def name(request):
     return request.param
 
 
-@pytest.fixture(params=["english", "hunt"])
-def scorer(request, name):
-    return request.getfixturevalue(request.param).scorer(name)
+@pytest.fixture(
+    params=[*(("english", name) for name in SCORERS), *(("hunt", name) for name in ON_ANY_MODEL)],
+    ids="-".join,
+)
+def scorer(request):
+    model, name = request.param
+    return request.getfixturevalue(model).scorer(name)
 
 
 @pytest.fixture(scope="module")
@@ -131,7 +136,7 @@ def test_a_copied_model_scores_the_same(hunt, name, tmp_path):
     assert_same(copy.scorer(name).score(rows), hunt.scorer(name).score(rows))
 
 
-@pytest.mark.parametrize("name", [name for name in SCORERS if name != "frames"])
+@pytest.mark.parametrize("name", [name for name in ON_ANY_MODEL if name != "frames"])
 def test_an_unparsed_model_gives_fits_or_reasons(unparsed, name):
     fits = unparsed.scorer(name).score(table(KNOWN + ODD))
     assert all(note if fit is None else math.isfinite(fit) for fit, note in fits.iter_rows())
@@ -159,13 +164,13 @@ def test_users_models_do_not_copy_the_resources(hunt):
     assert not [file for file in hunt.store.manifest["files"] if "net_" in file]
 
 
-def test_scoring_imports_no_parser_or_scipy(hunt):
+def test_scoring_imports_no_parser_scipy_or_encoder(hunt):
     script = f"""
 import sys, selpref
 model = selpref.load(sys.argv[1])
-for name in {list(SCORERS)}:
+for name in {ON_ANY_MODEL}:
     model.score("shoot", "agent", "hunter", scorer=name)
-print(sorted({{"spacy", "scipy", "nltk"}} & set(sys.modules)))
+print(sorted({{"spacy", "scipy", "nltk", "onnxruntime", "tokenizers"}} & set(sys.modules)))
 """
     command = [sys.executable, "-c", script, hunt.store.path]
     assert subprocess.run(command, capture_output=True, check=True).stdout.strip() == b"[]"

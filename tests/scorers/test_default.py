@@ -3,7 +3,7 @@ import pytest
 from models import HUNT
 from polars.testing import assert_frame_equal
 
-from selpref.errors import InputError
+from selpref.items import score_events
 from selpref.pipeline.training import train as train_readings
 from selpref.schemas import COUNTS
 from selpref.scorers.default import Default
@@ -89,14 +89,14 @@ def test_the_given_agent_changes_the_best_patient(scorer):
 
 
 def test_an_event_has_one_fit_whichever_noun_is_asked_about(scorer):
-    events = pl.DataFrame({"verb": "eat", "A0": ["the cow", "grass"], "patient": ["grass", "cow"]})
-    plausible, reversed_ = scorer.event_fit(events)["fit"]
+    events = pl.DataFrame({"verb": "eat", "agent": ["cow", "grass"], "patient": ["grass", "cow"]})
+    plausible, reversed_ = scorer.fit_events(events)["fit"]
     assert plausible > reversed_
     assert fits(scorer, "eat patient grass", agent=["cow"]) == [plausible]
     assert fits(scorer, "eat agent cow", patient=["grass"]) == [plausible]
 
 
-def test_an_event_leaves_out_what_is_empty_or_unknown(scorer):
+def test_an_event_leaves_out_an_empty_role_and_has_no_fit_with_an_unknown_noun(scorer):
     events = pl.DataFrame(
         [
             ("eat", None, "grass"),
@@ -108,23 +108,14 @@ def test_an_event_leaves_out_what_is_empty_or_unknown(scorer):
         orient="row",
     )
     [alone] = fits(scorer, "eat patient grass")
-    assert scorer.event_fit(events).rows() == [
+    assert score_events(scorer, events)["fit", "note"].rows() == [
         (alone, None),
-        (alone, "the model does not know the noun 'yak'"),
-        (None, "the event has no noun"),
+        (None, "the model does not know the noun 'yak'"),
+        (None, "there is no noun to score"),
         (None, "the verb is empty"),
     ]
-    assert fits(scorer, "eat patient grass", "eat patient yak", agent=["yak", "cow"]) == [
-        alone,
-        None,
-    ]
-    assert scorer.event_fit(events.clear()).is_empty()
-
-
-@pytest.mark.parametrize("columns", [["verb"], ["agent", "patient"], ["verb", "agent", "subj"]])
-def test_an_event_needs_a_verb_and_distinct_roles(scorer, columns):
-    with pytest.raises(InputError, match="one column for each role"):
-        scorer.event_fit(pl.DataFrame({name: ["cow"] for name in columns}))
+    assert fits(scorer, "eat patient grass", "eat patient yak", agent=["yak", "cow"]) == [None] * 2
+    assert scorer.fit_events(events.clear()).is_empty()
 
 
 def test_a_row_does_not_depend_on_the_others(scorer):
@@ -167,5 +158,5 @@ def test_training_repeats_byte_for_byte(tmp_path):
 @pytest.mark.parametrize("triples", ["", "schlafen subj katze 1"])
 def test_trains_on_next_to_nothing_in_any_language(tmp_path, triples):
     scorer = build(tmp_path / "model", triples, language="de")
-    [fit] = fits(scorer, "schlafen agent katze", patient=["maus"])
-    assert (fit is not None) == bool(triples)
+    alone, given = fits(scorer, *["schlafen agent katze"] * 2, patient=[None, "maus"])
+    assert (alone is not None, given) == (bool(triples), None)

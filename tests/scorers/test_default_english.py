@@ -3,11 +3,13 @@
 import polars as pl
 import pytest
 
+from selpref.items import score_events
+
 
 def event(english, text):
     verb, *nouns = text.split()
     table = pl.DataFrame({"verb": verb, **dict(noun.split("=") for noun in nouns)})
-    return english.scorer().event_fit(table)["fit"].item()
+    return score_events(english.scorer(), table, inflected=False)["fit"].item()
 
 
 @pytest.mark.parametrize(

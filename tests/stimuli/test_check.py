@@ -5,7 +5,7 @@ import polars as pl
 import pytest
 
 from selpref.errors import InputError, RowError
-from selpref.stimuli import check
+from selpref.language.inflection import article
 from selpref.stimuli.english import noun_classes
 from selpref.stimuli.measures import Measures
 
@@ -28,13 +28,8 @@ DRAFT = pl.DataFrame(
 
 
 @pytest.fixture(scope="module")
-def scorer(english):
-    return english.scorer()
-
-
-@pytest.fixture(scope="module")
-def report(scorer):
-    return check(scorer, DRAFT, role="patient")
+def report(english):
+    return english.check(DRAFT, role="patient")
 
 
 def test_each_contrast_gets_a_verdict(report):
@@ -55,7 +50,7 @@ def test_words_are_measured_as_displayed(report):
 
 def test_frequency_is_on_the_zipf_scale(hunt):
     draft = {"verb": ["shoot"], "a": ["deer"], "b": ["rifle"]}
-    rows = check(hunt.scorer("frequency"), draft, roles={"patient": ["a", "b"]}).rows
+    rows = hunt.check(draft, scorer="frequency", roles={"patient": ["a", "b"]}).rows
     # 25 and 9 of 186 tokens, with 14 types
     assert rows["frequency"].to_list() == [8.11, 7.7]
 
@@ -72,29 +67,29 @@ def test_replacements_mend_the_item_and_stay_matched(english, report):
         assert novels["fit"] - fit > 1
 
 
-def test_the_user_says_what_to_expect(scorer):
+def test_the_user_says_what_to_expect(english):
     options = {"role": "patient", "suggestions": 0}
-    flipped = check(scorer, DRAFT[:2], expect="Implausible > plausible", **options)
+    flipped = english.check(DRAFT[:2], expect="Implausible > plausible", **options)
     assert flipped.contrasts["verdict"].item() == "reversed"
-    assert check(scorer, DRAFT[:2], min_difference=6, **options).flagged["verdict"].item() == "weak"
+    assert english.check(DRAFT[:2], min_difference=6, **options).flagged["verdict"].item() == "weak"
     with pytest.raises(InputError, match="'plausible', 'implausible'"):
-        check(scorer, DRAFT, expect="a>b", **options)
+        english.check(DRAFT, expect="a>b", **options)
 
 
-def test_columns_can_be_the_conditions(scorer):
+def test_columns_can_be_the_conditions(english):
     draft = {"np": ["The cook"], "v1": ["arrested"], "v2": ["baked"], "object": ["two cakes"]}
-    found = check(scorer, draft, roles={"agent": "np", "patient": "object"}, verb="v1,v2")
+    found = english.check(draft, roles={"agent": "np", "patient": "object"}, verb="v1,v2")
     assert found.rows["word"].to_list() == ["arrested", "baked"]
     assert found.contrasts.select("item", "higher", "lower").rows() == [("1", "v2", "v1")]
 
 
-def test_one_noun_in_two_roles_is_two_conditions(scorer):
+def test_one_noun_in_two_roles_is_two_conditions(english):
     draft = {"verb": ["baked"], "np": ["the cake"]}
-    found = check(scorer, draft, roles={"agent": "np", "patient": "np"})
+    found = english.check(draft, roles={"agent": "np", "patient": "np"})
     assert found.contrasts.select("higher", "lower_word").rows() == [("as patient", "cake")]
 
 
-def test_a_factorial_draft_of_sentences(scorer):
+def test_a_factorial_draft_of_sentences(english):
     draft = {
         "item": [1, None, None, None],
         "plausibility": ["plausible", "implausible"] * 2,
@@ -104,21 +99,21 @@ def test_a_factorial_draft_of_sentences(scorer):
             *("The beers were drunk by the man.", "The statues were drunk by the man."),
         ],
     }
-    found = check(scorer, draft, sentence="text", condition="plausibility,voice")
+    found = english.check(draft, sentence="text", condition="plausibility,voice")
     assert found.rows["word"].to_list() == ["beers", "statues"] * 2
     assert found.contrasts["lower"].to_list() == ["implausible active", "implausible passive"]
     with pytest.raises(RowError, match="row 3: item 1 has the condition 'plausible' twice"):
-        check(scorer, draft, sentence="text")
+        english.check(draft, sentence="text")
 
 
-def test_a_swapped_noun_is_replaced_in_both_rows(scorer):
+def test_a_swapped_noun_is_replaced_in_both_rows(english):
     draft = {"item": 1, "condition": ["plausible", "reversed"], "verb": "arrest"}
     draft |= {"a": ["girl", "boy"], "p": ["boy", "girl"]}
     options = {"roles": {"agent": "a", "patient": "p"}, "match": {"frequency": 2, "length": 5}}
-    assert set(check(scorer, draft, **options).suggestions["condition"]) == {"both"}
+    assert set(english.check(draft, **options).suggestions["condition"]) == {"both"}
 
 
-def test_unicode_forms_make_no_difference(scorer):
+def test_unicode_forms_make_no_difference(english):
     def draft(odd):
         return {
             "item": [1, 1, 2, 2],
@@ -129,7 +124,7 @@ def test_unicode_forms_make_no_difference(scorer):
 
     def checked(odd, typed):
         options = {"condition": typed("État"), "expect": typed("naïve>rusé"), "suggestions": 0}
-        return check(scorer, draft(odd), role="patient", **options)
+        return english.check(draft(odd), role="patient", **options)
 
     decomposed = partial(unicodedata.normalize, "NFD")
     clean = checked(str, str)
@@ -137,3 +132,12 @@ def test_unicode_forms_make_no_difference(scorer):
     for found in (checked(decomposed, str), checked(str, decomposed)):
         assert found.rows.equals(clean.rows)
         assert found.contrasts.equals(clean.contrasts)
+
+
+def test_a_replacement_in_a_sentence_has_the_fit_of_the_new_sentence(english):
+    draft = {"plausible": ["The man ate an apple."], "implausible": ["The man ate an orange."]}
+    found = english.check(draft).suggestions.filter(condition="implausible")
+    assert set(found["replace"]) == {"orange"}
+    texts = [f"The man ate {article(word)} {word}." for word in found["with"]]
+    fits = english.score_sentences(pl.DataFrame({"sentence": texts}))["fit"]
+    assert found["lower_fit"].to_list() == pytest.approx(fits.to_list(), abs=0.001)

@@ -53,4 +53,8 @@ def test_check_reports_and_saves(run, tmp_path):
     assert "1 of 2 items have a clear contrast" in report
     assert pl.read_csv(tmp_path / "report" / "suggestions.csv")["replace"][0] == "poem"
     assert table(run("check", draft, *options, "--format", "csv").out)["verdict"][0] == "ok"
+    guessed = run("check", draft, "--expect", "good>bad")
+    assert "read as with --verb-column verb --patient good,bad" in guessed.err
+    assert guessed.out == run("check", draft, *options).out
+    draft.write_text("a,b\ndrink,coffee\n", "utf-8")
     assert "--sentence" in run("check", draft).err

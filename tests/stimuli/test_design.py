@@ -3,7 +3,7 @@ import pytest
 
 from selpref.errors import InputError
 from selpref.language.inflection import article
-from selpref.stimuli import check, design
+from selpref.stimuli import design
 from selpref.stimuli.english import noun_classes
 
 VERBS = ["eat", "drink", "read", "drive", "arrest", "wear", "bake", "sing", "climb", "lock"]
@@ -43,8 +43,8 @@ def test_sentences_show_each_word_where_they_say(made):
     assert len(set(nouns)) == len(nouns)
 
 
-def test_a_design_passes_its_own_check(scorer, made):
-    report = check(scorer, made.items, roles={"agent": "agent", "patient": "patient"})
+def test_a_design_passes_its_own_check(english, made):
+    report = english.check(made.items, roles={"agent": "agent", "patient": "patient"})
     assert report.flagged.is_empty()
     assert report.rows["fit"].to_list() == pytest.approx(made.items["fit"].to_list(), abs=0.002)
 
