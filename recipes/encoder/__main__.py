@@ -30,7 +30,7 @@ def main() -> None:
     torch.set_num_threads(1)
     school = School(options.corpus, options.ratings, options.work)
     if options.only:
-        school.all_answers(options.only)
+        school.answers(options.only)
         return
     if options.backbone:
         write_backbone(school.student, FOLDER)

@@ -2,6 +2,7 @@
 
 import bz2
 import itertools
+import json
 from functools import cached_property
 from pathlib import Path
 
@@ -23,8 +24,9 @@ from recipes.encoder.variants import Swapper, unlabelled
 from selpref.encoder.pieces import Splitter
 from selpref.encoder.ratings import PLAUSIBILITY
 
-PARTS = 12
-_NEW_FAMILIES = 12_000
+_ENSEMBLE = {"teacher": 0.65, "pupil": 0.35}
+_NEW_FAMILIES = 11_000
+_PART = 2000  # sentences, whose answers are saved together
 
 
 class School:
@@ -51,23 +53,47 @@ class School:
         self._teach(network, "pupil", self._sentences + self._events, (4e-4, 6e-5))
         return network
 
-    def answers(self, member: str, part: int) -> np.ndarray:
-        """The ratings that the `teacher` or the `pupil` gives to a part of the new sentences."""
-        path = self.work / f"answers-{member}-{part}.npy"
-        if not path.exists():
-            texts = [text for family in self._unlabelled[part::PARTS] for text in family]
-            with path.with_suffix(".partial").open("wb") as stream:
-                np.save(stream, rate(getattr(self, member), self.splitter, texts, PLAUSIBILITY))
-            path.with_suffix(".partial").replace(path)
-        return np.load(path)
+    @cached_property
+    def student(self) -> Network:
+        """The pupil, once it has learnt the ensemble's answers and seen some labels again."""
+        answered = self._answered()
+        network = self._network(backbone.BASE, rank=32, lowest=3)
+        network.load_state_dict(self.pupil.state_dict())
+        review = self._sentences[1::6] + self._events[::8] + self._labelled("errors")
+        self._teach(network, "student", answered + review, (2e-4, 0))
+        return network
+
+    def answers(self, member: str) -> np.ndarray:
+        """The ratings that the `teacher` or the `pupil` gives to the new sentences."""
+        texts, parts = [text for family in self._unlabelled for text in family], []
+        for start in range(0, len(texts), _PART):
+            path = self.work / f"answers-{member}-{start}.npy"
+            if not path.exists():
+                network, asked = getattr(self, member), texts[start : start + _PART]
+                with path.with_suffix(".partial").open("wb") as stream:
+                    np.save(stream, rate(network, self.splitter, asked, PLAUSIBILITY))
+                path.with_suffix(".partial").replace(path)
+            parts.append(np.load(path))
+        return np.concatenate(parts)
+
+    def _answered(self) -> list[Family]:
+        means = iter(sum(share * self.answers(member) for member, share in _ENSEMBLE.items()))
+        rated = (
+            Family(tuple(texts), tuple(float(next(means)) for _ in texts))
+            for texts in self._unlabelled
+        )
+        return without_rated(rated, self.ratings)
 
     @cached_property
     def _unlabelled(self) -> list[list[str]]:
-        arrays = self._arrays(backbone.BASE)
-        swapper = Swapper(self.splitter, arrays["pieces.weights"] * arrays["pieces.steps"])
-        return list(
-            itertools.islice(unlabelled(swapper, self._sentences, self.corpus), _NEW_FAMILIES)
-        )
+        """The new sentences, which are kept so that every member answers the same ones."""
+        path = self.work / "unlabelled.json"
+        if not path.exists():
+            arrays = self._arrays(backbone.BASE)
+            swapper = Swapper(self.splitter, arrays["pieces.weights"] * arrays["pieces.steps"])
+            families = unlabelled(swapper, self._sentences, self.corpus)
+            path.write_text(json.dumps(list(itertools.islice(families, _NEW_FAMILIES))), "utf-8")
+        return json.loads(path.read_text("utf-8"))
 
     @cached_property
     def _sentences(self) -> list[Family]:

@@ -43,11 +43,13 @@ def inspect(texts: Sequence[str]) -> pl.DataFrame:
         .group_by("index")
         .agg(pl.max("other"))
     )
-    lacking = pl.col("english").is_null()
+    lacking, small = pl.col("english").is_null(), pl.col("typed") == pl.col("word")
     summed = words.group_by("index").agg(
         pl.sum("english"),
         known=(~lacking).any(),
-        strange=(lacking & (pl.col("typed") == pl.col("word"))).any(),  # and so no name
+        strange=(
+            lacking & (small | ~small.any())
+        ).any(),  # a capital beside small words is a name's
         telling=(pl.col("english") - pl.col("rival") >= _TELLING).any(),
         unknown=pl.col("typed").filter(lacking).unique(maintain_order=True),
     )

@@ -48,17 +48,19 @@ class Rater:
     def _splitter(self) -> Splitter:
         return Splitter(self._folder / "vocabulary.json")
 
-    def read(self, texts: Sequence[str]) -> pl.DataFrame:
+    def read(self, texts: Sequence[str | None]) -> pl.DataFrame:
         """For each text: the `plausibility` and `typicality` logits, which are means over its
-        pieces, and the word that is most to `blame`. All are null for a text that is too long.
+        pieces, and the word that is most to `blame`. All are null for no text, or a long one.
         """
         split = {
             text: pieces
             for text in dict.fromkeys(texts)
-            if len(text) <= _MOST_CHARACTERS
+            if text
+            and len(text) <= _MOST_CHARACTERS
             and len((pieces := self._splitter.split(text)).ids) <= MOST_PIECES
         }
-        distinct, found = list(split), {}
+        distinct = list(split)
+        found: dict[str | None, tuple[float, float, str]] = {}
         results = self._adapter.outputs(list(split.values())) if split else iter(())
         for place, outputs in tracked(results, len(distinct), "Rating"):
             text, means = distinct[place], outputs.mean(axis=0)
@@ -73,9 +75,8 @@ class Rater:
         fit = low + (high - low) · σ(slope · plausibility + bias)
         """
         language = inspect([text[:_MOST_CHARACTERS] for text in texts])
-        english = ~language["foreign"]
-        read = self.read([text for text, kept in zip(texts, english, strict=True) if kept])
-        read = read.select(pl.all().gather(pl.when(english).then(english.cum_sum() - 1)))
+        foreign = zip(texts, language["foreign"], strict=True)
+        read = self.read([None if refused else text for text, refused in foreign])
         low, high, slope, bias = self.calibration["sentences"]["curve"]
         fit = low + (high - low) / (1 + (-slope * pl.col("plausibility") - bias).exp())
         unknown = pl.col("unknown").list.head(_NAMED_UNKNOWN).list.join("', '")
