@@ -412,6 +412,9 @@ class Model:
         pair_by: str | Sequence[str] = (),
         rater: str | None = None,
         item_by: str | Sequence[str] = (),
+        scale: tuple[float, float] | None = None,
+        skip: str | Sequence[str] = (),
+        keep: str | Sequence[str] = (),
         resamples: int = 2000,
         seed: int = 0,
     ) -> pl.DataFrame:
@@ -421,11 +424,16 @@ class Model:
         to evaluate too. `by` breaks results down by a column, by "seen" (in the corpus) or by
         "framenet" (seen there). `compare` tests each two scorers against each other. `columns`
         names the verb, role, noun, rating or sentence; `typical` marks the better rows among those
-        that agree in `pair_by`; rows that agree in `item_by` are ratings of one item.
+        that agree in `pair_by`; rows that agree in `item_by` are ratings of one item. Raw
+        results are read as by `read_ratings`, whose `scale`, `skip` and `keep` these are.
         """
         from selpref.evaluation import Bootstrap, Layout, evaluate
+        from selpref.norms import Reading
 
-        layout = Layout(columns, role, predictions, typical, pair_by, rater, item_by)
+        reading = Reading(
+            columns=columns or {}, rater=rater, item_by=item_by, scale=scale, skip=skip, keep=keep
+        )
+        layout = Layout(reading, role, predictions, typical, pair_by)
         bootstrap = Bootstrap(resamples, seed, compare)
         return evaluate(self.store, ratings, layout, bootstrap, scorers=scorers, by=by)
 

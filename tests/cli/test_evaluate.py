@@ -61,6 +61,31 @@ def test_averaging_is_announced(evaluate):
     assert "8 rows were averaged into 4 items" in evaluate(CLEAN + CLEAN.partition("\n")[2])[2]
 
 
+def test_a_code_for_no_answer_is_not_averaged_in(evaluate):
+    _, out, err = evaluate(CLEAN + CLEAN.partition("\n")[2] + "buy,obj,rifle,99\n")
+    assert pl.read_csv(io.StringIO(out))["value"][0] == pytest.approx(0.8)
+    assert "ratings.csv: Left out 1 rating off the scale of 1 to 7: 99" in err
+
+
+def test_a_file_for_each_participant_is_one_data_set(run, hunt, tmp_path):
+    for name in "ab":
+        trials = [
+            {"trial_type": "survey-likert", "response": {"Q0": at}, "verb": "buy", "noun": noun}
+            for at, noun in enumerate(["rifle", "forest", "lion", "deer"])
+        ]
+        (tmp_path / f"{name}.json").write_text(json.dumps(trials))
+    options = ["--model", hunt.store.path, "--scorer", "frequency", "--role", "patient"]
+    results = pl.read_csv(run("evaluate", tmp_path, *options).out.encode())
+    assert results["metric"].to_list() == ["rho", "split_half"]
+    assert results["value"].to_list() == pytest.approx([0.8, 1])
+
+
+def test_a_column_of_labels_can_mark_the_typical_rows(evaluate):
+    content = "verb,role,noun,label\nbuy,obj,deer,good\nbuy,obj,rifle,bad\n"
+    out = evaluate(content, "--typical", "label=good")[1]
+    assert pl.read_csv(io.StringIO(out)).select("metric", "value").row(0) == ("accuracy", 1)
+
+
 @pytest.mark.parametrize(
     ("content", "options", "message"),
     [

@@ -1,3 +1,5 @@
+from itertools import permutations
+
 import numpy as np
 import pytest
 from scipy import stats as reference
@@ -37,12 +39,10 @@ def test_weights_equal_real_resamples(tied):
 def test_p_values_are_those_of_the_standard_tests(tied):
     fits, ratings = tied
     x, y = fits[~np.isnan(fits)], ratings[~np.isnan(fits)]
-    rho, p = reference.spearmanr(x, y)
-    assert stats.p_of_rho(rho, len(x)) == pytest.approx(p)
+    assert stats.p_of_rho(fits, ratings) == pytest.approx(reference.spearmanr(x, y).pvalue)
     whitney = reference.mannwhitneyu(x[y > 4], x[y <= 4], use_continuity=False)
     assert stats.p_of_auc(fits, (ratings > 4) * 1.0) == pytest.approx(whitney.pvalue)
     assert stats.p_of_signs(np.array([1, 1, 1, 1, 1, 0, -1])) == pytest.approx(14 / 64)
-    assert stats.p_of_rho(1.0, 3) == pytest.approx(2 / 6)
     assert stats.p_of_difference(np.array([-1.0] + [1] * 18)) == pytest.approx(2 * 2 / 20)
 
 
@@ -51,11 +51,10 @@ def test_rho_needs_three_items_that_vary(fits):
     assert np.isnan(stats.value(stats.spearman(np.array(fits, float), np.arange(4.0)), 4))
 
 
-@pytest.mark.parametrize("known_raters", [True, False])
-def test_split_half_finds_the_true_reliability(known_raters):
-    # Items' variance is 1 and a rating's error variance 4, so a mean of 8 has 1 / (1 + 4/8).
-    rng = np.random.default_rng(0)
-    items, raters = np.divmod(np.arange(8000), 8)
-    ratings = rng.normal(size=1000)[items] + rng.normal(0, 2, 8000)
-    found = stats.split_half(items, ratings, raters if known_raters else None, seed=0)
-    assert found == pytest.approx(2 / 3, abs=0.05)
+@pytest.mark.parametrize("sign", [1, -1])
+@pytest.mark.parametrize("ratings", [[1, 2, 3], [1, 1, 2, 2], [1, 1, 1, 2], [1, 2, 2, 2, 3, 3]])
+def test_p_of_a_perfect_rho_counts_the_orderings_of_ties(ratings, sign):
+    orderings = list(permutations(ratings))
+    exact = 2 * orderings.count(tuple(ratings)) / len(orderings)
+    fits = np.array([*ratings, np.nan]) * sign
+    assert stats.p_of_rho(fits, np.array([*ratings, 1.0])) == pytest.approx(exact)

@@ -1,6 +1,7 @@
 """`selpref evaluate` and `selpref pseudo-disambiguate`: how good is a scorer?"""
 
 import sys
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -8,16 +9,16 @@ import typer
 
 from selpref import evaluation
 from selpref.api import load
-from selpref.cli import corpus_options, options
+from selpref.cli import corpus_options, options, ratings
 from selpref.cli.output import check_output, show
 from selpref.cli.shapes import Names
 from selpref.evaluation.plots import plot_format
-from selpref.evaluation.ratings import Ratings
+from selpref.evaluation.ratings import Ratings, read_data_sets
 from selpref.items.columns import listed
 
 
 def _column(name: str, help: str) -> Any:
-    return typer.Option(name, metavar="COLUMN", help=help, rich_help_panel="Pairs and raters")
+    return typer.Option(name, metavar="COLUMN", help=help, rich_help_panel="Pairs")
 
 
 Scorers = Annotated[
@@ -33,7 +34,8 @@ Seed = Annotated[int, typer.Option(min=0, help="Fixes all that is random.")]
 def evaluate(
     context: typer.Context,
     files: Annotated[
-        list[str], typer.Argument(metavar="RATINGS...", help="CSV, TSV or xlsx tables, or -.")
+        list[str],
+        typer.Argument(metavar="RATINGS...", help="Tables, or raw results as for `ratings`; or -."),
     ],
     scorer: Scorers = None,
     predictions: Annotated[
@@ -64,18 +66,17 @@ def evaluate(
     pair_by: Annotated[
         Names, _column("--pair-by", "Rows that agree in it are compared. Repeatable.")
     ] = None,
-    rater: Annotated[str | None, _column("--rater", "Who gave each rating.")] = None,
-    item_by: Annotated[
-        Names, _column("--item-by", "Rows that agree in it are averaged. Repeatable.")
-    ] = None,
+    rater: ratings.Rater = None,
+    item_by: ratings.ItemBy = None,
+    scale: ratings.Scale = None,
+    skip: ratings.Skip = None,
+    keep: ratings.Keep = None,
     role: options.Role = None,
     verb_column: options.VerbColumn = None,
     role_column: options.RoleColumn = None,
     noun_column: options.NounColumn = None,
-    rating_column: options.RatingColumn = None,
-    sentence: Annotated[
-        str | None, options.reading("--sentence", "COLUMN", "The column of rated sentences.")
-    ] = None,
+    rating_column: ratings.Field = None,
+    sentence: ratings.Sentence = None,
     header: options.Header = None,
     header_row: options.HeaderRow = None,
     sheet: options.SheetName = None,
@@ -86,40 +87,32 @@ def evaluate(
     check_output(format, output, overwrite)
     if plot is not None:
         check_output(plot_format(plot), plot, overwrite)
-    columns = options.named_columns(
-        verb=verb_column,
-        role=role_column,
-        noun=noun_column,
-        rating=rating_column,
-        sentence=sentence,
-    )
-    layout = evaluation.Layout(
-        columns, role, predictions or (), typical, pair_by or (), rater, item_by or ()
-    )
-    sheets = [options.open_table(file, context.params, layout.expected) for file in files]
+    reading = ratings.reading_of(context.params)
+    layout = evaluation.Layout(reading, role, predictions or (), typical, pair_by or ())
+    data_sets = read_data_sets(files, layout)
     store = load(model).store
-    predicted = [evaluation.predict(store, table, layout, listed(scorer)) for table in sheets]
+    predicted = [evaluation.predict(store, each, layout, listed(scorer)) for each in data_sets]
     results = evaluation.summarise(
         store, predicted, listed(by), evaluation.Bootstrap(resamples, seed, compare)
     )
-    for each in predicted:
-        _say_how_read(each.ratings)
+    for trials, each in zip(data_sets, predicted, strict=True):
+        remarks = [*trials.remarks, *trials.cautions, *_how_read(each.ratings)]
+        name = f"{trials.sheet.name}: "
+        ratings.tell(name + remark.removeprefix(name) for remark in remarks)
     if plot is not None:
         evaluation.plot(predicted, plot)
     show(results, format, output, overwrite=overwrite)
 
 
-def _say_how_read(ratings: Ratings) -> None:
-    rows, notes = ratings.rows, []
+def _how_read(read: Ratings) -> Iterator[str]:
+    rows = read.rows
     unrated = rows["rating"].null_count()
     if 0 < unrated < rows.height:
-        notes.append(f"{unrated:,} of {rows.height:,} rows lack a rating, verb or noun")
-    if ratings.raw:
-        notes.append(f"{rows.height:,} rows were averaged into {rows['item'].n_unique():,} items")
+        yield f"{unrated:,} of {rows.height:,} rows lack a rating, verb or noun"
+    if read.raw:
+        yield f"{rows.height:,} rows were averaged into {rows['item'].n_unique():,} items"
     if rows["typical"].is_not_null().any() and rows["pair"].is_null().all():
-        notes.append("no pairs were found; name the columns that they share with --pair-by")
-    for note in notes:
-        print(f"{ratings.sheet.name}: {note}", file=sys.stderr)
+        yield "no pairs were found; name the columns that they share with --pair-by"
 
 
 def pseudo_disambiguate(

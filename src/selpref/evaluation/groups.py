@@ -7,7 +7,8 @@ from typing import Any, NamedTuple
 import polars as pl
 
 from selpref.errors import InputError
-from selpref.evaluation.ratings import Ratings, plain
+from selpref.evaluation.ratings import Ratings
+from selpref.norms.columns import plain
 from selpref.roles import canonical_role
 from selpref.scorers import open_scorer
 from selpref.scorers.queries import read_queries

@@ -99,8 +99,7 @@ def _graded(
     for predictor, fits in zip(predictors, all_fits, strict=True):
         name, covered = predictor.name, ~np.isnan(fits)
         share, rho = float(covered.mean()), stats.spearman(fits, ratings)
-        p = stats.p_of_rho(stats.value(rho, size), int(covered.sum()))
-        rhos.append(_Estimate(name, rho, share, p))
+        rhos.append(_Estimate(name, rho, share, stats.p_of_rho(fits, ratings)))
         if predictor.on_scale and covered.any():
             for estimates, answers in ((errors, fits), (baselines, ratings[covered].mean())):
                 distances = np.where(covered, np.abs(answers - ratings), 0)

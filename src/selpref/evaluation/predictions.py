@@ -1,6 +1,5 @@
 """Evaluate scorers against people's ratings."""
 
-import os
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import takewhile
@@ -10,15 +9,15 @@ from typing import Any
 import polars as pl
 
 from selpref.errors import InputError
-from selpref.evaluation import statistics as stats
 from selpref.evaluation.groups import groups_of
 from selpref.evaluation.measures import Bootstrap, Predictor, Row, measure, tabulate
-from selpref.evaluation.ratings import Layout, Ratings, read_ratings
+from selpref.evaluation.ratings import Layout, Ratings, read_data_sets, read_ratings
 from selpref.items.columns import listed
 from selpref.items.scoring import sentence_fits
+from selpref.norms.agreement import split_half
+from selpref.norms.trials import Trials, warn
 from selpref.scorers import open_scorer
 from selpref.store import Store
-from selpref.tables import Sheet, read_table, to_polars
 
 
 @dataclass(frozen=True, eq=False)
@@ -56,33 +55,22 @@ def evaluate(
     by: str | Sequence[str] = (),
 ) -> pl.DataFrame:
     """How well scorers agree with a table, a path or a Sheet, or with a list of these."""
-    several = isinstance(ratings, list | tuple) and not any(isinstance(r, dict) for r in ratings)
-    sheets = [
-        _sheet(source, f"table {place}" if several else "table", layout)
-        for place, source in enumerate(ratings if several else [ratings], 1)
-    ]
-    predicted = [predict(store, s, layout, listed(scorers)) for s in sheets]
+    data_sets = read_data_sets(ratings, layout)
+    warn([f"{each.sheet.name}: {caution}" for each in data_sets for caution in each.cautions])
+    predicted = [predict(store, each, layout, listed(scorers)) for each in data_sets]
     return summarise(store, predicted, listed(by), bootstrap)
-
-
-def _sheet(source: Any, name: str, layout: Layout) -> Sheet:
-    if isinstance(source, Sheet):
-        return source
-    if isinstance(source, str | os.PathLike):
-        return read_table(source, expect=layout.expected)
-    table = to_polars(source)
-    return Sheet(name, table, pl.int_range(1, table.height + 1, eager=True), {}, unit="row")
 
 
 def predict(
     store: Store,
-    sheet: Sheet,
+    trials: Trials,
     layout: Layout,
     scorers: Sequence[str] = (),
 ) -> Predictions:
     """Score a table's rows. With no scorer named, `default` runs if there are words to score."""
+    sheet = trials.sheet
     with sheet.located():
-        ratings = read_ratings(sheet, layout)
+        ratings = read_ratings(trials, layout)
         own = [
             Predictor(name, ratings.numbers(name, "predictions"))
             for name in listed(layout.predictions)
@@ -144,7 +132,5 @@ def _results(predictions: Predictions, where: pl.Series, bootstrap: Bootstrap) -
     yield from measure(*predictions.items(where), bootstrap, graded=graded)
     rows = ratings.rows.filter(where).drop_nulls("rating")
     if ratings.raw and rows.height:
-        items, raters = (rows[name].rank("dense").cast(pl.Int64) - 1 for name in ("item", "rater"))
-        known = raters.to_numpy() if raters.n_unique() > 1 else None
-        value = stats.split_half(items.to_numpy(), rows["rating"].to_numpy(), known, bootstrap.seed)
+        value, items = split_half(rows, bootstrap.seed), rows["item"]
         yield {"scorer": "(raters)", "metric": "split_half", "n": items.n_unique(), "value": value}

@@ -1,8 +1,7 @@
-"""Read a table of people's ratings: what was rated, by whom, and which rows are to be compared."""
+"""What people's ratings are to be compared with: the words rated, the items, and their pairs."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
-from typing import Literal
+from dataclasses import dataclass, field, replace
+from typing import Any
 
 import polars as pl
 
@@ -10,36 +9,26 @@ from selpref.errors import InputError, RowError, option
 from selpref.items.columns import Columns, listed
 from selpref.items.uses import VERSION, guess_uses
 from selpref.language.spelling import tidy
+from selpref.norms import Reading
+from selpref.norms.columns import ids, item_columns, plain, present
+from selpref.norms.files import open_files
+from selpref.norms.trials import Trials, read_trials
 from selpref.scorers.queries import query_columns
 from selpref.tables import Sheet, find_column, numbers
 
-_RATING = ("score", "plausibility", "judgement", "judgment", "mean_rating", "response", "label")
-_RATER = ("participant", "annotator", "rater_id", "participant_id", "subject_id", "workerid")
 _YES = dict.fromkeys(["1", "1.0", "1,0", "true", "yes", "typical", "plausible"], 1.0)
 _NO = dict.fromkeys(["0", "0.0", "0,0", "false", "no", "atypical", "implausible"], 0.0)
 
 
 @dataclass(frozen=True)
 class Layout:
-    """Which column is which, where their names do not say."""
+    """How ratings are read, and what else their tables hold."""
 
-    columns: Mapping[str, str] | None = None  # verb, role, noun, rating, sentence
+    reading: Reading = field(default_factory=Reading)
     role: str | None = None  # of every row
     predictions: Columns = ()  # the user's own, to evaluate beside the scorers
     typical: str | None = None  # COLUMN, or COLUMN=VALUE: marks the better rows of a pair
     pair_by: Columns = ()  # rows that agree in these are compared with each other
-    rater: str | None = None
-    item_by: Columns = ()  # rows that agree in these are ratings of one item
-
-    @property
-    def named(self) -> Mapping[str, str]:
-        return self.columns or {}
-
-    @property
-    def expected(self) -> list[str]:
-        """The column names that mark a header."""
-        usual = ["verb", "role", "noun", "rating", "sentence", "typical", *_RATING]
-        return [*usual, *self.named.values(), *listed(self.predictions)]
 
 
 @dataclass(frozen=True, eq=False)
@@ -58,12 +47,20 @@ class Ratings:
         return numbers(column, decimal_comma=self.sheet.dialect.decimal_comma)
 
 
-def read_ratings(sheet: Sheet, layout: Layout) -> Ratings:
-    """Find the ratings, items, raters and pairs of a table."""
-    table = sheet.table
+def read_data_sets(sources: Any, layout: Layout) -> list[Trials]:
+    """Each file is a data set, unless each is one rater's. See `open_files` for the sources."""
+    marker = (layout.typical or "typical").partition("=")[0]
+    reading = replace(layout.reading, besides=[*listed(layout.predictions), marker])
+    files = open_files(sources, reading, unless=marker)
+    personal = all(file.rows["rater"].drop_nulls().n_unique() == 1 for file in files)
+    return [read_trials(some, reading) for some in ([files] if personal else [[f] for f in files])]
+
+
+def read_ratings(trials: Trials, layout: Layout) -> Ratings:
+    """Find the items and pairs of a data set."""
+    sheet, table, item_by = trials.sheet, trials.sheet.table, layout.reading.item_by
     queries, sentences = _stimuli(table, layout)
-    typical = _typical(table, layout.typical)
-    rating = _rating(sheet, layout, required=typical is None)
+    rating, typical = trials.rating, _typical(table, layout.typical)
     rows = pl.DataFrame({"item": pl.int_range(table.height, eager=True)})
     rows = rows.with_columns(rating=pl.lit(rating, pl.Float64), typical=pl.lit(typical, pl.Float64))
     if queries is not None:  # a row of totals, or a footnote, is no item
@@ -75,55 +72,39 @@ def read_ratings(sheet: Sheet, layout: Layout) -> Ratings:
 
     words = [] if sentences is None else [sentences]
     words = words if queries is None else queries.get_columns()
-    keys = _named(table, layout.item_by, "item_by") or words or _present(table, "item")
-    aliases = () if layout.rater else _RATER
-    named = layout.rater is not None
-    rater = find_column(table, layout.rater or "rater", aliases=aliases, required=named)
+    keys = _named(table, item_by, "item_by") or words or _present(table, "item")
+    rater = ids([trials.rater]) if trials.rater.count() else None
     if not keys:
         if rater is not None:
             raise InputError(
                 f"the table has raters; name an item's columns with {option('item_by')}"
             )
         return Ratings(sheet, rows.with_columns(rater=None), queries, sentences, raw=False)
-    item = _ids([*keys, rows["typical"], rows["pair"]])
+    item = ids([*keys, rows["typical"], rows["pair"]])
     # Published means repeat an item now and then, and the literature counts each of those rows.
     repeats = table.height / item.n_unique()
-    raw = repeats >= 2 or (repeats > 1 and (rater is not None or bool(layout.item_by)))
+    raw = repeats >= 2 or (repeats > 1 and (rater is not None or bool(item_by)))
     rows = rows.with_columns(
-        item=item if raw else _ids([item, rows["rating"]], method="ordinal"),
-        rater=pl.lit(None if rater is None else _ids([table[rater]]), pl.Int64),
+        item=item if raw else ids([item, rows["rating"]], method="ordinal"),
+        rater=pl.lit(rater, pl.Int64),
     )
     return Ratings(sheet, rows, queries, sentences, raw)
 
 
 def _stimuli(table: pl.DataFrame, layout: Layout) -> tuple[pl.DataFrame | None, pl.Series | None]:
     """What was rated: words in roles, or sentences, or neither if there are own predictions."""
-    named = {key: name for key, name in layout.named.items() if key not in ("rating", "sentence")}
-    if "sentence" in layout.named:
-        return None, table[find_column(table, layout.named["sentence"], option="sentence")]
+    columns = layout.reading.columns
+    named = {key: name for key, name in columns.items() if key not in ("rating", "sentence")}
+    if "sentence" in columns:
+        return None, table[find_column(table, columns["sentence"], option="sentence")]
     uses = guess_uses(table)
-    triples = {"verb", "noun"} <= set(uses) or (layout.role and _present(table, "noun"))
+    triples = {"verb", "noun"} <= set(uses) or (layout.role and present(table, "noun"))
     if not named and not triples:
-        if "sentence" in uses and VERSION not in uses:
-            return None, table[:, uses.index("sentence")]
-        if layout.predictions:
+        if layout.predictions and ("sentence" not in uses or VERSION in uses):
             return None, None
+        if VERSION not in uses and (name := item_columns(table, layout.reading).get("sentence")):
+            return None, table[name]
     return query_columns(table, named, layout.role), None
-
-
-def _rating(sheet: Sheet, layout: Layout, *, required: bool) -> pl.Series | None:
-    table, named = sheet.table, layout.named.get("rating")
-    if named is None:
-        own = [column.name for column in _named(table, layout.predictions, "predictions")]
-        marker = (layout.typical or "typical").partition("=")[0]
-        own += [column.name for column in _present(table, marker)]
-        aliases = [
-            alias for alias in _RATING if not any(c.name in own for c in _present(table, alias))
-        ]
-        name = find_column(table, "rating", aliases=aliases, required=required)
-    else:
-        name = find_column(table, named, option="rating")
-    return None if name is None else numbers(table[name], decimal_comma=sheet.dialect.decimal_comma)
 
 
 def _typical(table: pl.DataFrame, spec: str | None) -> pl.Series | None:
@@ -168,7 +149,7 @@ def _pairs(
                 plain(column).is_not_null().alias(str(i)) for i, column in enumerate(key)
             )
         )
-        sets = _ids(key).set(~keyed.to_series(), None)
+        sets = ids(key).set(~keyed.to_series(), None)
         levels = pl.DataFrame({"set": sets, "level": rows["typical" if marked else "rating"]})
         if levels.drop_nulls().unique()["set"].is_duplicated().any():
             return sets
@@ -181,21 +162,9 @@ def _pairs(
     return None
 
 
-def plain(column: pl.Series) -> pl.Series:
-    """Cells as they are compared: as text, with no padding or capitals, and null if empty."""
-    return tidy(column).str.to_lowercase()
-
-
-def _ids(key: Sequence[pl.Series], method: Literal["dense", "ordinal"] = "dense") -> pl.Series:
-    """A number from 0 for each combination of cells, whatever the order of the rows."""
-    cells = pl.DataFrame({str(i): plain(column).fill_null("") for i, column in enumerate(key)})
-    return cells.to_struct().rank(method).cast(pl.Int64) - 1
-
-
 def _named(table: pl.DataFrame, names: Columns, keyword: str) -> list[pl.Series]:
     return [table[find_column(table, name, option=keyword)] for name in listed(names)]
 
 
 def _present(table: pl.DataFrame, name: str) -> list[pl.Series]:
-    column = find_column(table, name, required=False)
-    return [] if column is None else [table[column]]
+    return [table[heading] for heading in present(table, name)]

@@ -14,7 +14,6 @@ Floats = NDArray[np.float64]
 Statistic = Callable[[Floats], Floats]
 
 _CELLS = 1 << 17  # of one batch of weights, so that it stays in the processor's cache
-_SPLITS = 100
 
 
 def resample(size: int, count: int, seed: int) -> Iterator[Floats]:
@@ -105,13 +104,20 @@ def p_of_difference(draws: Floats) -> float:
     return min(1.0, 2 * (rarer + 1) / (len(defined) + 1)) if len(defined) else math.nan
 
 
-def p_of_rho(rho: float, size: int) -> float:
-    """Two-sided p from t = ρ √((n − 2) / (1 − ρ²)), with n − 2 degrees of freedom."""
-    from scipy.special import betainc
+def p_of_rho(fits: Floats, ratings: Floats) -> float:
+    """Two-sided p from t = ρ √((n − 2) / (1 − ρ²)), with n − 2 degrees of freedom.
 
-    if abs(rho) == 1:  # t is infinite, but two of all orderings do as well
-        return 2 * math.exp(-math.lgamma(size + 1))
-    return float(betainc((size - 2) / 2, 0.5, 1 - rho**2))
+    Where ρ is ±1, t is infinite. Then p is twice the share of all orderings that do as well:
+    those that only exchange tied items.
+    """
+    from scipy.special import betainc, gammaln
+
+    rho = value(spearman(fits, ratings), len(fits))
+    known = ratings[~np.isnan(fits + ratings)]
+    if abs(rho) > 1 - 1e-14:
+        ties = np.unique(known, return_counts=True)[1]
+        return 2 * math.exp(gammaln(ties + 1).sum() - gammaln(len(known) + 1))
+    return float(betainc((len(known) - 2) / 2, 0.5, 1 - rho**2))
 
 
 def p_of_auc(fits: Floats, labels: Floats) -> float:
@@ -126,28 +132,3 @@ def p_of_signs(margins: Floats) -> float:
 
     wins, losses = int((margins > 0).sum()), int((margins < 0).sum())
     return min(1.0, 2 * float(bdtr(min(wins, losses), wins + losses, 0.5)))
-
-
-def split_half(
-    items: NDArray[np.int64], ratings: Floats, raters: NDArray[np.int64] | None, seed: int
-) -> float:
-    """Reliability of items' means: 2r / (1 + r), r being the mean ρ between random halves.
-
-    Raters are halved where they are known, and otherwise each item's ratings are.
-    """
-    rng = np.random.default_rng(seed)
-    size = int(items.max()) + 1
-    rhos = []
-    for _ in range(_SPLITS):
-        if raters is None:
-            half = np.empty_like(items)
-            half[np.argsort(items + rng.random(len(items)))] = np.arange(len(items)) % 2
-        else:
-            half = rng.permutation(int(raters.max()) + 1)[raters] % 2
-        cells = items + size * half
-        counts = np.bincount(cells, minlength=2 * size).astype(float)
-        means = _ratio(np.bincount(cells, ratings, 2 * size).astype(float), counts).round(12)
-        rhos.append(value(spearman(means[:size], means[size:]), size))
-    defined = [rho for rho in rhos if not math.isnan(rho)]
-    r = sum(defined) / len(defined) if defined else math.nan
-    return 2 * r / (1 + abs(r))

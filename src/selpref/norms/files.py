@@ -12,7 +12,7 @@ from selpref.errors import InputError
 from selpref.language.spelling import tidy
 from selpref.norms import jspsych, pcibex, qualtrics
 from selpref.norms.answers import PLAIN, Answers, rows_of
-from selpref.norms.columns import EXPECTED, rater_column, rating_column
+from selpref.norms.columns import EXPECTED, present, rater_column, rating_column
 from selpref.norms.reading import Reading
 from selpref.norms.values import without_labels
 from selpref.tables import Sheet, numbers, read_table, to_polars
@@ -21,16 +21,16 @@ from selpref.tables.reading import WORKBOOK, decode, read_content
 _SUFFIXES = (".csv", ".tsv", ".txt", ".json", ".jsonl", ".xlsx")  # of the files in a folder
 
 
-def open_files(sources: Any, reading: Reading, *, rated: bool = True) -> list[Answers]:
-    """The answers in a source, or in each of a list. Unless `rated`, a table may have none.
+def open_files(sources: Any, reading: Reading, *, unless: str | None = None) -> list[Answers]:
+    """The answers in a source, or in each of a list.
 
     A source is a path, a folder, "-", a binary stream, a pair of a name and such a stream, a
-    table or a Sheet.
+    table or a Sheet. A plain table must have ratings, `unless` it has the column of that name.
     """
     several = isinstance(sources, list | tuple) and not _is_named(sources)
     several = several and not any(isinstance(source, dict) for source in sources)
     files = [
-        _answers(source, f"table {place}" if several else "table", reading, rated)
+        _answers(source, f"table {place}" if several else "table", reading, unless)
         for place, given in enumerate(sources if several else [sources], 1)
         for source in _within(given)
     ]
@@ -56,7 +56,7 @@ def _within(source: Any) -> Iterator[Any]:
     yield from found
 
 
-def _answers(source: Any, name: str, reading: Reading, rated: bool) -> Answers:
+def _answers(source: Any, name: str, reading: Reading, unless: str | None) -> Answers:
     if _is_named(source):
         opened = _open(*read_content(source[1], source[0]), reading)
     elif isinstance(source, str | os.PathLike):
@@ -75,7 +75,7 @@ def _answers(source: Any, name: str, reading: Reading, rated: bool) -> Answers:
             return jspsych.read_jspsych(opened, reading)
         if qualtrics.is_qualtrics(opened.table):
             return qualtrics.read_qualtrics(opened, reading)
-    return _plain(opened, reading, rated)
+    return _plain(opened, reading, unless)
 
 
 def _open(name: str, content: bytes, reading: Reading) -> Sheet | Answers:
@@ -100,10 +100,11 @@ def _open(name: str, content: bytes, reading: Reading) -> Sheet | Answers:
     )
 
 
-def _plain(sheet: Sheet, reading: Reading, rated: bool) -> Answers:
+def _plain(sheet: Sheet, reading: Reading, unless: str | None) -> Answers:
     """A table with a row for each rating, or for each item."""
     with sheet.located():
-        rating = rating_column(sheet.table, reading, required=rated)
+        required = unless is None or not present(sheet.table, unless)
+        rating = rating_column(sheet.table, reading, required=required)
         rater = rater_column(sheet.table, reading)
     if rating is not None:  # files that were joined end to end repeat their header
         sheet = rows_of(sheet, tidy(sheet.table[rating]).ne_missing(rating.strip()).arg_true())
