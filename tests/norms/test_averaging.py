@@ -47,6 +47,8 @@ def panel(raters=8, items=20, noise=0.8, seed=0):
         LONG
         + "a,,practice,,The cat sat down.,500,4\nd,1,good,active,The cook peeled the onion.,1,NA",
         LONG.replace("b,1,", LONG.partition("\n")[0] + "\nb,1,"),
+        LONG.replace("onion.,730", "onion,730").replace("was ironed.,560", "was  ｉroned.,560"),
+        LONG.replace("a,1,", "a,1.0,").replace(",7\n", ",７\n"),
         LONG + "Mean,,,,,768,4\n",
     ],
 )

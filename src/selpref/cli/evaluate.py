@@ -75,7 +75,7 @@ def evaluate(
     verb_column: options.VerbColumn = None,
     role_column: options.RoleColumn = None,
     noun_column: options.NounColumn = None,
-    rating_column: ratings.Field = None,
+    rating_column: options.RatingColumn = None,
     sentence: ratings.Sentence = None,
     header: options.Header = None,
     header_row: options.HeaderRow = None,

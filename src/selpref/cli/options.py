@@ -82,7 +82,8 @@ VerbColumn = Annotated[str | None, reading("--verb-column", "COLUMN", "The colum
 RoleColumn = Annotated[str | None, reading("--role-column", "COLUMN", "The column of roles.")]
 NounColumn = Annotated[str | None, reading("--noun-column", "COLUMN", "The column of nouns.")]
 RatingColumn = Annotated[
-    str | None, reading("--rating-column", "COLUMN", "The column of people's ratings.")
+    str | None,
+    reading("--rating-column", "COLUMN", "The column, scale or question of the ratings."),
 ]
 
 

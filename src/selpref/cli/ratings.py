@@ -36,10 +36,6 @@ Keep = Annotated[
     list[str] | None,
     _option("--keep", "LABEL", "Count what is left out under this label, such as unfinished."),
 ]
-Field = Annotated[
-    str | None,
-    options.reading("--rating-column", "COLUMN", "The column, scale or question of the ratings."),
-]
 Sentence = Annotated[
     str | None, options.reading("--sentence", "COLUMN", "The column of rated sentences.")
 ]
@@ -96,7 +92,7 @@ def ratings(
     keep: Keep = None,
     rater: Rater = None,
     item_by: ItemBy = None,
-    rating_column: Field = None,
+    rating_column: options.RatingColumn = None,
     sentence: Sentence = None,
     item_column: Annotated[
         str | None, options.reading("--item-column", "COLUMN", "The column of items.")

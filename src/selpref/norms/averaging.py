@@ -20,6 +20,7 @@ from selpref.norms.columns import (
     plain,
     present,
     rater_column,
+    whole_numbers,
 )
 from selpref.norms.files import open_files
 from selpref.norms.reading import Reading, Scale
@@ -80,7 +81,7 @@ def _stimuli(trials: Trials, reading: Reading) -> pl.DataFrame:
             f"no column says what was rated; the columns are {column_list(table)}. Name the "
             f"sentences with {option('sentence')}, or an item's columns with {option('item_by')}"
         )
-    columns = {name.strip(): tidy(table[heading]) for name, heading in found.items()}
+    columns = {name.strip(): whole_numbers(tidy(table[heading])) for name, heading in found.items()}
     return pl.DataFrame({name: cells for name, cells in columns.items() if cells.count()})
 
 

@@ -41,8 +41,20 @@ def plain(column: pl.Series) -> pl.Series:
 
 def ids(key: Sequence[pl.Series], method: Literal["dense", "ordinal"] = "dense") -> pl.Series:
     """A number from 0 for each combination of cells, whatever the order of the rows."""
-    cells = pl.DataFrame({str(i): plain(column).fill_null("") for i, column in enumerate(key)})
+    cells = pl.DataFrame({str(i): _key(column) for i, column in enumerate(key)})
     return cells.to_struct().rank(method).cast(pl.Int64) - 1
+
+
+def _key(column: pl.Series) -> pl.Series:
+    """Cells without what differs between two typings: spacing, a full stop, a kind of quote."""
+    cells = whole_numbers(plain(column).fill_null("").str.normalize("NFKC"))
+    cells = cells.str.replace_many(["‘", "’", "“", "”"], ["'", "'", '"', '"'])
+    return cells.str.replace_all(r"\s+", " ").str.strip_chars_end(". ")
+
+
+def whole_numbers(cells: pl.Series) -> pl.Series:
+    """Item "1.0", as pandas writes it in a column with gaps, is item "1"."""
+    return cells.str.replace(r"^(\d+)\.0+$", "${1}")
 
 
 def filled(columns: Sequence[pl.Series]) -> pl.Series:

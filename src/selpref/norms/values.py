@@ -23,7 +23,9 @@ def without_labels(answers: pl.Series) -> pl.Series:
     """Choices as their numbers alone: "7 - very plausible" is "7". Other cells stay as they are."""
     if answers.dtype != pl.String:
         return answers
-    bare = answers.alias("").str.strip_chars().str.replace(_CHOICE, "${1}${2}")
+    bare = (
+        answers.alias("").str.normalize("NFKC").str.strip_chars().str.replace(_CHOICE, "${1}${2}")
+    )
     return bare.alias(answers.name)
 
 
