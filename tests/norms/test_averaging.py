@@ -170,3 +170,11 @@ def test_split_half_finds_the_true_reliability(known_raters):
     table = pl.DataFrame({"item": items, "rating": ratings, "rater": raters})
     found = split_half(table if known_raters else table.with_columns(rater=None))
     assert math.isclose(found, 2 / 3, abs_tol=0.05)
+
+
+def test_a_second_factor_is_not_averaged_over_in_silence():
+    text = "rater,item,voice,rating\na,1,active,7\na,2,passive,3\nb,1,passive,5\nb,2,active,1\n"
+    assert "'voice' differs within items" in read(text).cautions[0]
+    assert read(text, item_by=["item", "voice"]).items["rating"].to_list() == [7, 5, 3, 1]
+    by_voice = read(text, item_by="voice").items
+    assert by_voice.drop("sd").rows() == [("active", 2, 4), ("passive", 2, 4)]

@@ -281,3 +281,11 @@ def test_jspsych_number_keys_among_other_keys():
     pressed = [("Press any key", "enter"), *zip(MEANS, "7162", strict=True), ("Was it noon?", "f")]
     trials = [page(shown, key, "html-keyboard-response") for shown, key in pressed]
     assert read(json.dumps(trials)).items["rating"].to_list() == [7, 1, 6, 2]
+
+
+def test_jspsych_tasks_with_one_scale_are_one_field():
+    tasks = zip(MEANS, ["critical"] * 3 + ["filler"], strict=True)
+    trials = [page(sentence, at, task=task) for at, (sentence, task) in enumerate(tasks)]
+    norms = read(json.dumps([page(PRACTICE, 6, task="practice"), *trials]))
+    assert norms.items["rating"].to_list() == [1, 2, 3, 4]
+    assert "Left out: practice (1 answer)." in norms.remarks

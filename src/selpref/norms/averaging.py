@@ -17,7 +17,6 @@ from selpref.norms.columns import (
     filled,
     ids,
     item_columns,
-    plain,
     present,
     rater_column,
     whole_numbers,
@@ -27,6 +26,8 @@ from selpref.norms.reading import Reading, Scale
 from selpref.norms.trials import Trials, counted, read_trials, some
 from selpref.tables import numbers
 from selpref.tables.columns import column_list, fold
+
+_MOST_LEVELS = 4  # of a factor
 
 
 @dataclass(frozen=True, eq=False)
@@ -64,10 +65,14 @@ def read_norms(
         rows = rows.join(raters.filter("dropped"), on="rater", how="anti", maintain_order="left")
         if rows.is_empty() or trials.scale is None:
             raise InputError(" ".join(["there are no ratings to average.", *trials.cautions]))
-    items = _items(rows, stimuli, _other_columns(trials, reading, rows))
+    stimuli = pl.DataFrame({c.name: c for c in stimuli if _goes_with(rows, "item", c)})
+    others = _other_columns(trials, reading, rows)
+    items = _items(rows, stimuli, [c for c in others if _goes_with(rows, "item", c)])
     raw = (rows["n"] == 1).all() and items.height < rows.height
     reliability = split_half(rows) if raw else None
     cautions = [*trials.cautions, *_say_raters(raters)]
+    if set(stimuli.columns) <= {"item", "condition"} and not reading.item_by:
+        cautions += _say_factors(rows, others)
     remarks = [*_say_counts(trials, rows, items, reliability), *trials.remarks, *cautions]
     return Norms(items, raters, reliability, trials.scale, remarks, cautions)
 
@@ -122,28 +127,28 @@ def _named(raters: pl.DataFrame, names: str | Sequence[str]) -> list[str]:
     return found
 
 
-def _other_columns(trials: Trials, reading: Reading, rows: pl.DataFrame) -> pl.DataFrame:
-    """The columns that tell items apart and have one value for each, as factors do."""
-    table, items = trials.sheet.table, rows["item"]
+def _goes_with(rows: pl.DataFrame, key: str, column: pl.Series) -> bool:
+    """Whether one of the user's columns has one value for each item, or for each rater."""
+    return ids([rows[key], column.gather(rows["row"])]).n_unique() == rows[key].n_unique()
+
+
+def _other_columns(trials: Trials, reading: Reading, rows: pl.DataFrame) -> list[pl.Series]:
+    """The columns that may say something of the items: those that are not about the raters."""
+    table = trials.sheet.table
     used = {rater_column(table, reading), *item_columns(table, reading).values(), *trials.fields}
-    kept = {}
-    for column in table:
-        name = fold(column.name)
-        if column.name in used or name == "rating" or INCIDENTAL.fullmatch(name):
-            continue
-        if column.dtype.is_nested() or plain(column).gather(rows["row"]).n_unique() == 1:
-            continue
-        cells = column.gather(rows["row"])
-        of_rater = (
-            trials.rater.count()
-            and ids([rows["rater"], cells]).n_unique() == rows["rater"].n_unique()
-        )
-        if not of_rater and ids([items, cells]).n_unique() == items.n_unique():
-            kept[column.name] = column
-    return pl.DataFrame(kept)
+    # Where each rater saw one item, whatever is said of the item goes with a rater too.
+    several = rows["rater"].n_unique() < rows.height
+    return [
+        column
+        for column in table
+        if column.name not in used
+        and not (fold(column.name) == "rating" or INCIDENTAL.fullmatch(fold(column.name)))
+        and not column.dtype.is_nested()
+        and not (several and _goes_with(rows, "rater", column))
+    ]
 
 
-def _items(rows: pl.DataFrame, stimuli: pl.DataFrame, others: pl.DataFrame) -> pl.DataFrame:
+def _items(rows: pl.DataFrame, stimuli: pl.DataFrame, others: Sequence[pl.Series]) -> pl.DataFrame:
     """A row for each item: by their numbers if they have any, and else as they first came."""
     rating, n = pl.col("rating"), pl.col("n").fill_null(1)
     mean = (rating * n).sum() / n.sum()
@@ -195,6 +200,16 @@ def _say_counts(
             f"If those are different items, name their columns with {option('item_by')}."
         )
     return lines
+
+
+def _say_factors(rows: pl.DataFrame, others: Sequence[pl.Series]) -> list[str]:
+    """With no sentence to tell an item's versions apart, a second factor would be averaged over."""
+    return [
+        f"The column {column.name.strip()!r} differs within items, and was averaged over. If it is "
+        f"a factor, name it with the item's other columns in {option('item_by')}."
+        for column in others
+        if column.n_unique() <= _MOST_LEVELS and not _goes_with(rows, "item", column)
+    ]
 
 
 def _say_raters(raters: pl.DataFrame) -> list[str]:

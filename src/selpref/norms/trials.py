@@ -1,7 +1,7 @@
 """From all the answers in some files to the ratings that count."""
 
 import warnings
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
 import polars as pl
@@ -51,7 +51,8 @@ def read_trials(files: Sequence[Answers], reading: Reading) -> Trials:
         chosen = pl.repeat(True, len(aside), eager=True)
         if answers.tool != PLAIN:
             answers, chosen = _rating_field(answers, aside.is_null(), reading)
-        remarks += _say_asides(answers.where(chosen), aside.filter(chosen), reading)
+        told = chosen | ~aside.is_in(["no item", "other keys"]).fill_null(True)
+        remarks += _say_asides(answers.where(told), aside.filter(told), reading)
     answers = answers.where(chosen & aside.is_null())
     rows, scale = answers.rows, None if reading.scale is None else read_scale(reading.scale)
     with answers.sheet.located():
@@ -199,10 +200,7 @@ def _rating_field(
         name for name, part in fields.items() if is_number(part["answer"]).sum() >= len(part) / 5
     ]
     if wanted is None:
-        for measure, least in (("item", 2), ("answer", 3)):  # not an age, nor a yes or no
-            found = [name for name in found if fields[name][measure].n_unique() >= least] or found
-        if len(found) > 1:
-            raise several_fields(found)
+        found = _likeliest({name: fields[name] for name in found}, answers.tool)
     else:
         same = [name for name in fields if fold(name) == fold(wanted)]
         found = same or [name for name in found if wanted.lower() in name.lower()]
@@ -222,6 +220,22 @@ def _rating_field(
     )
     lack = "no field has numbers for answers" if wanted is None else f"there is no field {wanted!r}"
     raise InputError(f"{lack}; the fields are {listing}" + (f"; {_EXPORT}" * (wanted is None)))
+
+
+def _likeliest(fields: Mapping[str, pl.DataFrame], tool: str) -> list[str]:
+    """Of some fields of numbers, that of the ratings: not an age, nor a yes or no."""
+    found = list(fields)
+    for measure, least in (("item", 2), ("answer", 3)):
+        found = [name for name in found if fields[name][measure].n_unique() >= least] or found
+    if tool == "jsPsych" and len(questions := {name.split()[-1] for name in found}) == 1:
+        # One question, under tasks such as "critical" and "filler", is one field.
+        alike = [name for name in fields if name.split()[-1] in questions]
+        alike = [n for n in alike if n in found or not fields[n]["answer"].is_in(["0", "1"]).all()]
+        if pl.concat(fields[name]["item"].unique() for name in alike).is_unique().all():
+            return alike
+    if len(found) > 1:
+        raise several_fields(found)
+    return found
 
 
 def _numbers(answers: Answers) -> pl.Series:
