@@ -12,7 +12,6 @@ from pathlib import Path
 import polars as pl
 
 import selpref
-from selpref.evaluation import evaluate
 from selpref.scorers.combined import back_off
 
 # The paper's name: which model, our scorer, and the paper's coverage and ρ on McRae and on Padó.
@@ -52,7 +51,9 @@ def number(value, digits=3):
 
 
 def results(store, items, names, **options):
-    table = evaluate(store, items.select("rating", *names), predictions=list(names), **options)
+    table = selpref.Model(store).evaluate(
+        items.select("rating", *names), predictions=list(names), **options
+    )
     return table.filter(metric="rho").iter_rows(named=True)
 
 
