@@ -183,14 +183,16 @@ class Model:
         match: "Match" = (),
         words: Sequence[str] | None = None,
         suggestions: int = 3,
+        ratings: Any = None,
     ) -> "Check":
         """Report on a table that has an `item` and a `condition` column, or a column a condition.
 
         It holds sentences (`sentence`, `verb`), corrected readings (`rescore`), a column a role
         (`roles`, `verb`, `preposition`), or triples (`columns`, `role`, `given`), as for scoring.
         With none of these, its headings tell. `expect` says which conditions should fit better:
-        "a>b", "a>b>c" or "a,b>c,d". Frequency and length are those of the word that differs
-        within an item, or of the `critical` role or verb.
+        "a>b", "a>b>c" or "a,b>c,d". Frequency and length are those of the words that differ
+        within an item, or of the `critical` role or verb. With `ratings`, people's ratings give
+        the verdicts: files or tables as for `read_ratings`, or a result of `norms.read_norms`.
         """
         from selpref.items import Shape
         from selpref.stimuli import check
@@ -212,6 +214,7 @@ class Model:
             match=match,
             words=words,
             suggestions=suggestions,
+            ratings=ratings,
         )
 
     def design(

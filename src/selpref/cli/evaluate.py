@@ -12,9 +12,9 @@ from selpref.api import load
 from selpref.cli import corpus_options, options, ratings
 from selpref.cli.output import check_output, show
 from selpref.cli.shapes import Names
-from selpref.evaluation.plots import plot_format
 from selpref.evaluation.ratings import Ratings, read_data_sets
 from selpref.items.columns import listed
+from selpref.tables.figures import plot_format
 
 
 def _column(name: str, help: str) -> Any:

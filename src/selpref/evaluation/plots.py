@@ -1,49 +1,28 @@
 """Draw predictions against ratings."""
 
-import io
 import os
 from collections.abc import Sequence
-from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 import polars as pl
 
-from selpref.errors import InputError
 from selpref.evaluation import statistics as stats
 from selpref.evaluation.measures import Predictor
 from selpref.evaluation.predictions import Predictions
-from selpref.tables import write_file
-
-
-def plot_format(path: str | os.PathLike[str]) -> str:
-    """The format that a plot's suffix asks for, if it can be drawn here."""
-    suffix = Path(path).suffix.lower()
-    if suffix not in (".png", ".pdf", ".svg"):
-        raise InputError(f"cannot draw {path}; end its name in .png, .pdf or .svg")
-    if find_spec("matplotlib") is None:
-        raise InputError("a plot needs Matplotlib; install it with `pip install matplotlib`")
-    return suffix[1:]
+from selpref.tables.figures import drawn
 
 
 def plot(predicted: Sequence[Predictions], path: str | os.PathLike[str]) -> None:
     """Write a figure with a row of panels for each data set, and a panel for each scorer."""
-    format = plot_format(path)
-    from matplotlib import rc_context
-    from matplotlib.figure import Figure
-
     width = max(len(predictions.predictors) for predictions in predicted)
-    # Users' names are text, never maths; and journals ask for TrueType.
-    with rc_context({"text.parse_math": False, "pdf.fonttype": 42, "font.size": 9}):
-        figure = Figure(figsize=(3.3 * width, 3 * len(predicted)), layout="constrained")
+    with drawn(path, 3.3 * width, 3 * len(predicted)) as figure:
         for row, predictions in enumerate(predicted):
             items, predictors = predictions.items()
             for column, predictor in enumerate(predictors):
                 axes = figure.add_subplot(len(predicted), width, row * width + column + 1)
                 _panel(axes, Path(predictions.ratings.sheet.name).name, items, predictor)
-        figure.savefig(content := io.BytesIO(), format=format, dpi=300)
-    write_file(path, content.getvalue())
 
 
 def _panel(axes: Any, name: str, items: pl.DataFrame, predictor: Predictor) -> None:

@@ -148,22 +148,26 @@ def _other_columns(trials: Trials, reading: Reading, rows: pl.DataFrame) -> list
     ]
 
 
-def _items(rows: pl.DataFrame, stimuli: pl.DataFrame, others: Sequence[pl.Series]) -> pl.DataFrame:
-    """A row for each item: by their numbers if they have any, and else as they first came."""
+def pooled() -> dict[str, pl.Expr]:
+    """The `n`, `rating` and `sd` of a group of rows that each have their own."""
     rating, n = pl.col("rating"), pl.col("n").fill_null(1)
     mean = (rating * n).sum() / n.sum()
     within = pl.when(n > 1).then((n - 1) * pl.col("sd") ** 2).otherwise(0)
     variance = (within.sum() + (n * (rating - mean) ** 2).sum()) / (n.sum() - 1)
     alone = pl.len() == 1
-    means = rows.group_by("item", maintain_order=True).agg(
-        pl.col("row").first(),
-        n=pl.when(~pl.col("n").has_nulls()).then(n.sum()).cast(pl.Int64),
-        rating=mean.round(12),
-        sd=pl.when(alone)
+    return {
+        "n": pl.when(~pl.col("n").has_nulls()).then(n.sum()).cast(pl.Int64),
+        "rating": mean.round(12),
+        "sd": pl.when(alone)
         .then(pl.col("sd").first())
         .when(~within.has_nulls())
         .then(variance.sqrt().round(12)),
-    )
+    }
+
+
+def _items(rows: pl.DataFrame, stimuli: pl.DataFrame, others: Sequence[pl.Series]) -> pl.DataFrame:
+    """A row for each item: by their numbers if they have any, and else as they first came."""
+    means = rows.group_by("item", maintain_order=True).agg(pl.col("row").first(), **pooled())
     if "item" in stimuli.columns:
         label = stimuli["item"].gather(means["row"])
         parts = [label.str.extract(r"^(\D*)"), label.str.extract(r"(\d+)").cast(pl.Float64), label]

@@ -2,6 +2,7 @@
 
 from selpref.stimuli.checking import check
 from selpref.stimuli.designing import design
-from selpref.stimuli.results import Check, Design
+from selpref.stimuli.report import Check
+from selpref.stimuli.results import Design
 
 __all__ = ["Check", "Design", "check", "design"]

@@ -12,11 +12,14 @@ import polars as pl
 
 from selpref.errors import InputError
 from selpref.items import Shape
+from selpref.norms import Norms, read_norms
 from selpref.scorers import Scorer
 from selpref.stimuli.bands import clear_difference
 from selpref.stimuli.draft import read_draft
 from selpref.stimuli.measures import Match, Measures
-from selpref.stimuli.results import Check, rounded, summarise
+from selpref.stimuli.rated import least_difference, match_ratings, sure_difference
+from selpref.stimuli.report import Check
+from selpref.stimuli.results import rounded, summarise
 from selpref.stimuli.suggestions import Needed, suggest
 
 _POOR = re.compile(
@@ -37,6 +40,7 @@ def check(
     match: Match = (),
     words: Sequence[str] | None = None,
     suggestions: int = 3,
+    ratings: Any = None,
 ) -> Check:
     """Report on a draft of any shape. `Model.check` describes the options."""
     if table.is_empty():
@@ -66,13 +70,32 @@ def check(
             return np.full(np.shape(higher), min_difference)
         return clear_difference(band, higher, lower, spread)
 
-    contrasts = _contrasts(rows, _expected(rows, expect, needed), needed)
+    contrasts = _contrasts(
+        rows, _expected(rows.filter(~pl.col("is_filler")), expect, needed), needed
+    )
+    people = ratings if ratings is None or isinstance(ratings, Norms) else read_norms(ratings)
+    rated = None if people is None else match_ratings(draft, people)
+    if people and rated:
+        rows = rows.hstack(rated.values)
+        sides = contrasts["higher_row"], contrasts["lower_row"]
+        higher, lower = (rows["rating"].gather(side) for side in sides)
+        least = np.maximum(sure_difference(rows, *sides), least_difference(people.scale))
+        contrasts = contrasts.rename({"verdict": "predicted"}).with_columns(
+            higher_rating=higher,
+            lower_rating=lower,
+            rating_difference=higher - lower,
+            rating_needed=least,
+        )
+        contrasts = contrasts.with_columns(verdict=_verdict("rating_", "unrated"))
     found = suggest(scorer, measures, events, shown, texts, contrasts, needed, words, suggestions)
     return Check(
         *summarise(rows, values.columns),
         rows=rounded(rows),
         contrasts=rounded(contrasts.drop("higher_row", "lower_row")),
         suggestions=rounded(found),
+        remarks=rated.remarks if rated else [],
+        unmatched=rated.unmatched if rated else None,
+        rating_scale=people.scale if people else None,
     )
 
 
@@ -172,16 +195,20 @@ def _contrasts(rows: pl.DataFrame, pairs: list[tuple[str, str]], needed: Needed)
     table = table.filter(pl.col("higher_row").is_not_null() | pl.col("lower_row").is_not_null())
     least = needed(table["higher_fit"].to_numpy(), table["lower_fit"].to_numpy())
     difference = pl.col("higher_fit") - pl.col("lower_fit")
-    verdict = (
+    table = table.with_columns(difference=difference, needed=pl.Series(least).fill_nan(None))
+    return table.with_columns(verdict=_verdict("", "unscored"))
+
+
+def _verdict(prefix: str, lacking: str) -> pl.Expr:
+    difference = pl.col(f"{prefix}difference")
+    return (
         pl.when(pl.col("higher_row").is_null() | pl.col("lower_row").is_null())
         .then(pl.lit("missing"))
         .when(difference.is_null())
-        .then(pl.lit("unscored"))
+        .then(pl.lit(lacking))
         .when(difference < 0)
         .then(pl.lit("reversed"))
-        .when((difference == 0) | (difference < pl.col("needed")))
+        .when((difference == 0) | (difference < pl.col(f"{prefix}needed")))
         .then(pl.lit("weak"))
         .otherwise(pl.lit("ok"))
     )
-    table = table.with_columns(difference=difference, needed=pl.Series(least).fill_nan(None))
-    return table.with_columns(verdict=verdict)

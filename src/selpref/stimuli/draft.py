@@ -6,18 +6,18 @@ from dataclasses import dataclass, replace
 
 import polars as pl
 
-from selpref.errors import InputError, RowError, option
+from selpref.errors import InputError, option
 from selpref.items import Shape
-from selpref.items.columns import cells, headings
+from selpref.items.columns import cells
 from selpref.items.conditions import Condition, conditions
 from selpref.items.events import read_lemmas
+from selpref.items.labels import read_labels
 from selpref.items.scoring import is_rated, score_condition
 from selpref.items.sentences import EVENT
-from selpref.items.uses import label_column
+from selpref.language.spelling import tidy
 from selpref.scorers import Scorer
 from selpref.scorers.queries import GIVEN, read_queries
 from selpref.store.lemmas import spaced
-from selpref.tables import find_column
 
 _WORD = re.compile(r"\w+(?:-\w+)*")
 
@@ -26,10 +26,21 @@ _WORD = re.compile(r"\w+(?:-\w+)*")
 class Draft:
     """Each row of these tables is one condition of one item."""
 
-    rows: pl.DataFrame  # item, condition, fit, note and any sentence
+    rows: pl.DataFrame  # item, condition, is_filler, fit, note and any sentence
     typed: pl.DataFrame  # the event: a verb, and a column for each role
     lemmas: pl.DataFrame  # the same, in the words that are scored
+    factors: pl.DataFrame  # each factor's level
+    source: pl.DataFrame  # the user's own columns
+    numbers: pl.Series  # the items as the user numbered them: "1a"
     rated: bool  # whether the fits are ratings of whole sentences
+
+    def where(self, kept: pl.Series) -> "Draft":
+        """Some of the rows."""
+        rows, typed, lemmas, factors, source = (
+            table.filter(kept) if table.width else table
+            for table in (self.rows, self.typed, self.lemmas, self.factors, self.source)
+        )
+        return Draft(rows, typed, lemmas, factors, source, self.numbers.filter(kept), self.rated)
 
     def displayed(self, scorer: Scorer, slot: str) -> list[str | None]:
         """Each event's word in a slot as the reader sees it: "dogs" in "the old man's dogs"."""
@@ -58,14 +69,29 @@ class Draft:
 def read_draft(scorer: Scorer, table: pl.DataFrame, shape: Shape, parser: str | None) -> Draft:
     """Score a draft. Columns may stand for conditions, and so do several roles for one column."""
     found = [each for whole in conditions(scorer, table, shape) for each in _one_role_each(whole)]
-    source = pl.concat([pl.int_range(table.height, eager=True)] * len(found))
-    order = source.to_frame("row").select(pl.arg_sort_by("row", maintain_order=True)).to_series()
-    names = pl.Series([" ".join(each.name) for each in found]).gather(order // table.height)
-    labels = _labels(table, shape, source[order], names if found[1:] else None)
+    labels = read_labels(table, shape.item, shape.condition, [each.name for each in found])
+    source = labels.rows["row"]
+    order = pl.int_range(len(source), eager=True) % len(found) * table.height + source
     scored = (_scored(scorer, each, parser) for each in found)
     typed, fits = (pl.concat(parts, how="diagonal")[order] for parts in zip(*scored, strict=True))
     lemmas, _ = read_lemmas(scorer, typed, inflected=shape.kind == "wide")
-    return Draft(labels.hstack(fits), typed, lemmas, is_rated(scorer, found[0]))
+    rows = labels.rows.select("item", "condition", is_filler="filler").hstack(fits)
+    numbers = table[labels.item_columns[0]].gather(source) if labels.item_columns else rows["item"]
+    rated = is_rated(scorer, found[0])
+    draft = Draft(rows, typed, lemmas, labels.factors, table[source], tidy(numbers), rated)
+    return draft.where(~rows["is_filler"] | _is_own(rows, typed))
+
+
+def _is_own(rows: pl.DataFrame, typed: pl.DataFrame) -> pl.Series:
+    """Where columns are conditions, a filler leaves some empty, or has the same in each."""
+    words = rows.select("sentence") if "sentence" in rows else typed
+    again = (
+        ~words.with_columns(rows["item"])
+        .select(pl.struct(pl.all()).is_first_distinct())
+        .to_series()
+    )
+    empty = rows.select(pl.col("fit").is_null() & (pl.col("fit").count().over("item") > 0))
+    return ~again & ~empty.to_series()
 
 
 def _one_role_each(condition: Condition) -> Iterator[Condition]:
@@ -104,40 +130,3 @@ def _as_events(scorer: Scorer, queries: pl.DataFrame) -> pl.DataFrame:
     if not nouns:
         raise InputError(f"no row has a role; give one with {option('role')}")
     return pl.DataFrame({"verb": typed["verb"], **nouns})
-
-
-def _labels(
-    table: pl.DataFrame, shape: Shape, source: pl.Series, names: pl.Series | None
-) -> pl.DataFrame:
-    """`item` and `condition`. Where columns are the conditions, neither needs a column."""
-
-    def usual(name: str) -> str | None:
-        found = label_column(table, name)
-        return found or find_column(table, name, required=names is None, option=name)
-
-    def filled(name: str, heading: str) -> pl.Series:
-        column = cells(table, heading).str.normalize("NFKC")
-        if name == "item":  # a sheet may number only the first row of each item
-            column = column.fill_null(strategy="forward")
-        if column.has_nulls():
-            raise RowError(column.is_null().arg_true()[0], f"the {name} is empty; fill it in")
-        return column.gather(source)
-
-    heading = find_column(table, shape.item, option="item") if shape.item else usual("item")
-    items = filled("item", heading) if heading else (source + 1).cast(pl.String)
-    factors = headings(table, shape.condition or usual("condition") or [], "condition")
-    parts = [filled("condition", factor) for factor in factors] + ([] if names is None else [names])
-    levels = pl.select(pl.concat_str(map(pl.lit, parts), separator=" ")).to_series()
-    # "Plausible." and "plausible" are one condition, spelt as it first is.
-    key = pl.col("condition").str.to_lowercase().str.strip_chars_end(".")
-    first = pl.col("condition").first().over(key)
-    found = pl.DataFrame({"item": items, "condition": levels}).with_columns(first)
-    again = found.select(~pl.struct(pl.all()).is_first_distinct()).to_series().arg_true()
-    if len(again):
-        name, level = found.row(again[0])
-        raise RowError(
-            source[again[0]],
-            f"item {name} has the condition {level!r} twice; remove one row or, if there are "
-            f"several factors, name them all: {option('condition', 'plausibility,voice')}",
-        )
-    return found

@@ -55,20 +55,6 @@ class _Result:
 
 
 @dataclass(frozen=True, eq=False)
-class Check(_Result):
-    """The report on a draft. docs/checking.md describes the columns."""
-
-    rows: pl.DataFrame  # a row for each item and condition
-    contrasts: pl.DataFrame  # a row for each item and pair of conditions that should differ
-    suggestions: pl.DataFrame
-
-    @property
-    def flagged(self) -> pl.DataFrame:
-        """The contrasts that are weak, reversed, missing or unscored."""
-        return self.contrasts.filter(pl.col("verdict") != "ok")
-
-
-@dataclass(frozen=True, eq=False)
 class Design(_Result):
     """New items. docs/designing.md describes the columns."""
 
