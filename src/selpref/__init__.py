@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 from selpref.errors import InputError, ModelError, ParserError, SelprefError
 
 if TYPE_CHECKING:
-    from selpref.api import Model, build, extract, load, merge, read_ratings, resolve
+    from selpref.api import Model, build, extract, lists, load, merge, read_ratings, resolve
 
 __version__ = "0.1.0"
 __all__ = [
@@ -16,6 +16,7 @@ __all__ = [
     "SelprefError",
     "build",
     "extract",
+    "lists",
     "load",
     "merge",
     "read_ratings",

@@ -224,13 +224,15 @@ class Model:
         vary: Literal["noun", "verb", "roles"] = "noun",
         role: str = "patient",
         bands: "Bands" = ("plausible", "implausible"),
-        template: str | None = None,
+        template: str | Sequence[str] | Mapping[str, str] | None = None,
         given: Mapping[str, str] | None = None,
         words: Sequence[str] | None = None,
         types: str | Mapping[str, str] | None = None,
         norms: Any = None,
         match: "Match" = (),
+        any_animacy: bool = False,
         repeats: bool = False,
+        max_run: int = 3,
         seed: int = 0,
         scorer: str = "default",
     ) -> "Design":
@@ -239,7 +241,9 @@ class Model:
         `vary` is "noun" (one in `role` for each band), "verb" (one for each band), or "roles" (a
         good agent and a good patient, swapped). They come from `words`, if given, and are of the
         semantic `types`: one for all, or one by condition. They are matched on frequency, length,
-        and the columns of `norms` that `match` names, with any tolerance: `{"length": 0}`.
+        and the columns of `norms` that `match` names, with any tolerance: `{"length": 0}`. Nouns
+        are alike in animacy, unless `any_animacy`. Several templates cross with the bands:
+        `{"active": …, "passive": …}`. The lists are as from `selpref.lists`.
         """
         from selpref.stimuli import design
 
@@ -255,7 +259,9 @@ class Model:
             types=types,
             norms=norms,
             match=match,
+            any_animacy=any_animacy,
             repeats=repeats,
+            max_run=max_run,
             seed=seed,
         )
 
@@ -580,6 +586,42 @@ def read_ratings(
     norms = read_norms(files, reading, drop_outliers=drop_outliers, drop_raters=drop_raters)
     warn(norms.cautions)
     return norms.items
+
+
+def lists(
+    table: Table,
+    *,
+    item: "Columns | None" = None,
+    condition: "Columns | None" = None,
+    versions: "Columns | None" = None,
+    sentence: "Regions | None" = None,
+    fillers: Any = None,
+    max_run: int = 3,
+    seed: int = 0,
+    shuffle: bool = True,
+) -> Table:
+    """Items and fillers in a Latin square: `list`, `position`, and the items' own columns.
+
+    The table has a row for each `item` and `condition`, or a column for each condition: `versions`,
+    or the regions of a `sentence`. `fillers` is a further table, or sentences. Each list is
+    shuffled, with at most `max_run` of one condition in a row. Any imbalance gives a warning.
+    """
+    import warnings
+
+    from selpref.stimuli.lists import deal
+    from selpref.stimuli.trials import read_trials, with_fillers
+    from selpref.tables import like, to_polars
+
+    trials = read_trials(
+        to_polars(table), item=item, condition=condition, sentence=sentence, versions=versions
+    )
+    if fillers is not None:
+        trials = with_fillers(trials, fillers)
+    dealt = deal(trials, max_run=max_run, seed=seed, shuffle=shuffle)
+    for note in dealt.notes:
+        warnings.warn(note, stacklevel=2)
+    result: Table = like(dealt.table, table)
+    return result
 
 
 def extract(

@@ -21,6 +21,22 @@ def test_a_pipe_gets_lists_and_failures_are_told(run):
     assert run("design", "blorf").status == 1
 
 
+def test_bands_and_templates_are_named(run):
+    bands = ["--band", "implausible", "--band", "plausible,odd=2.5:5"]
+    assert set(table(run("design", "drink", *bands).out)["condition"]) == {
+        "implausible",
+        "plausible",
+        "odd",
+    }
+    templates = [
+        "--template",
+        "past=We {verb:past} the {noun}.",
+        "--template",
+        "We {verb} the {noun}.",
+    ]
+    assert set(table(run("design", "drink", *templates).out)["template"]) == {"past", "b"}
+
+
 @pytest.mark.parametrize("name", ["study", "study.csv"])
 def test_output_is_not_replaced_unasked(run, tmp_path, name):
     output = tmp_path / name

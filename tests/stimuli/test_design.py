@@ -1,12 +1,19 @@
+import re
+
 import polars as pl
 import pytest
 
 from selpref.errors import InputError
+from selpref.items.scoring import sentence_fits
 from selpref.language.inflection import article
 from selpref.stimuli import design
-from selpref.stimuli.english import noun_classes
+from selpref.stimuli.english import everyday_verbs, noun_classes
 
 VERBS = ["eat", "drink", "read", "drive", "arrest", "wear", "bake", "sing", "climb", "lock"]
+VOICES = {
+    "active": "The {agent} {verb:past} the {patient}.",
+    "passive": "The {patient} was {verb:participle} by the {agent}.",
+}
 TEMPLATE = "The {agent} {verb:past} a {patient} today."
 
 
@@ -46,19 +53,105 @@ def test_sentences_show_each_word_where_they_say(made):
 def test_a_design_passes_its_own_check(english, made):
     report = english.check(made.items, roles={"agent": "agent", "patient": "patient"})
     assert report.flagged.is_empty()
-    assert report.rows["fit"].to_list() == pytest.approx(made.items["fit"].to_list(), abs=0.002)
+    assert report.rows["fit"].to_list() == pytest.approx(
+        made.items["event_fit"].to_list(), abs=0.002
+    )
 
 
-def test_lists_are_a_latin_square(scorer):
-    bands = ["plausible", "intermediate", "implausible"]
-    lists = design(scorer, VERBS[:6], bands=bands).lists
-    assert lists.group_by("list", "item").len()["len"].to_list() == [1] * 18
-    assert lists.group_by("list", "condition").len()["len"].to_list() == [2] * 9
-    assert lists.select("item", "condition").n_unique() == 18
+def test_templates_cross_with_the_bands_in_a_latin_square(scorer):
+    made = design(scorer, ["drink", "peel", "wear", "bake"], template=VOICES)
+    assert made.items["condition"][:4].to_list() == [
+        f"{band} {voice}" for band in ("plausible", "implausible") for voice in VOICES
+    ]
+    for active, passive in zip(
+        *(t.rows(named=True) for t in made.items.partition_by("template")), strict=True
+    ):
+        assert passive["sentence"].startswith(f"The {active['word']} was ")
+        assert (active["position"], passive["position"]) == (5, 2)
+    assert made.lists.group_by("list", "item").len()["len"].to_list() == [1] * 16
+    assert made.lists.group_by("list", "condition").len()["len"].to_list() == [1] * 16
+
+
+def test_a_verb_is_shown_and_measured_in_each_templates_form(scorer):
+    rows, words = {"agent": ["boy"], "patient": ["apple"]}, ["eat", "sing"]
+    options = {"match": {"frequency": 9, "length": 9}, "bands": {"a": (4.5, 7), "b": (1, 4)}}
+    items = design(scorer, rows, vary="verb", template=VOICES, words=words, **options).items
+    assert items["word", "length"].rows() == [("ate", 3), ("eaten", 5), ("sang", 4), ("sung", 4)]
+
+
+def test_the_finished_sentences_are_in_their_bands(scorer, made):
+    fits = sentence_fits(scorer, made.items["sentence"])
+    assert fits.to_list() == pytest.approx(made.items["fit"].to_list(), abs=0.001)
+    assert fits[::2].min() >= 5
+    assert fits[1::2].max() <= 2.5
+
+
+@pytest.fixture
+def ratings(monkeypatch):
+    """Rate sentences by a rule, and list those that were asked for."""
+
+    def install(rule):
+        asked = []
+
+        def rate(_, texts):
+            asked.extend(texts)
+            return pl.Series(map(rule, texts), dtype=pl.Float64)
+
+        for module in ("audition", "designing"):
+            monkeypatch.setattr(f"selpref.stimuli.{module}.sentence_fits", rate)
+        return asked
+
+    return install
+
+
+def test_further_words_are_tried_until_a_sentence_is_in_its_band(scorer, ratings):
+    ratings(lambda text: 6.5 if "coffee" in text else 1.5 if "harbor" in text else 4.0)
+    words = ["coffee", "statue", "temple", "bridge", "pencil", "window", "garden", "harbor"]
+    made = design(scorer, ["drink"], words=words, match={"frequency": 9})
+    assert made.items["word"].to_list() == ["coffee", "harbor"]
+
+
+def test_few_sentences_are_rated_however_many_fail(scorer, ratings):
+    asked = ratings(lambda text: 6.0)
+    made = design(scorer, everyday_verbs()[:40])
+    assert 400 < len(asked) <= 700
+    assert made.items.is_empty()
+    assert made.failed["constraint"].str.contains("no sentence is implausible").any()
+
+
+def test_animacy_is_matched(scorer, made):
+    animate = [noun_classes()[noun] in ("person", "animal") for noun in made.items["patient"]]
+    assert animate[::2] == animate[1::2]
+    assert "animacy" in design(scorer, ["iron"], vary="roles").failed["constraint"].item()
+    mixed = design(scorer, ["iron"], vary="roles", any_animacy=True).items
+    assert mixed["animate"].to_list() == [False, True]
+
+
+@pytest.mark.parametrize(
+    ("verb", "options", "said"),
+    [
+        ("sleep", {}, "seldom or never has a patient"),
+        ("arrive", {"vary": "roles"}, "seldom or never has a patient"),
+        ("eat", {"role": "recipient"}, "seldom or never has a recipient"),
+        ("know", {"role": "instrument"}, "seldom or never has an instrument"),
+        ("put", {}, "needs more than an object"),
+    ],
+)
+def test_a_verb_that_lacks_the_role_gives_no_item(scorer, verb, options, said):
+    made = design(scorer, [verb], **options)
+    assert made.items.is_empty()
+    assert said in made.failed["constraint"].item()
+
+
+def test_the_default_sentence_suits_the_verb_and_the_given_noun(scorer):
+    made = design(scorer, ["sleep", "bake"], role="location", given={"agent": "Sam"})
+    sleep, bake = made.items["sentence"][::2]
+    assert re.fullmatch(r"Sam slept in the \w+\.", sleep)
+    assert re.fullmatch(r"Sam baked the \w+ (in|at|on) the \w+\.", bake)
 
 
 def test_a_seed_fixes_the_items(scorer):
-    first, again, other = (design(scorer, VERBS, seed=seed).items for seed in (1, 1, 2))
+    first, again, other = (design(scorer, VERBS[:6], seed=seed).items for seed in (1, 1, 2))
     assert first.equals(again)
     assert not first.equals(other)
 
@@ -152,6 +245,7 @@ def test_saving_replaces_nothing_unasked(made, tmp_path):
     [
         ({"template": "The {verb}."}, "no {patient}"),
         ({"template": "{verb} {noun} {adverb}"}, "none of your columns"),
+        ({"template": ["a={verb} {noun}", "a={noun} {verb}"]}, "same name"),
         ({"bands": ["plausible"]}, "two bands"),
         ({"bands": ["plausible", "odd"]}, "ends of the band"),
         ({"match": "valence"}, "give norms"),

@@ -8,10 +8,16 @@ from selpref.stimuli.template import Template
 
 FORMS = {
     "past": "eat ate, stop stopped, visit visited, admit admitted, carry carried, play played, "
-    "free freed, panic panicked, rebuild rebuilt, relay relayed, give_up gave_up, quiz quizzed",
+    "free freed, panic panicked, rebuild rebuilt, relay relayed, give_up gave_up, quiz quizzed, "
+    "unclog unclogged, overfeed overfed, babysit babysat, spoon-feed spoon-fed, offset offset, "
+    "recommit recommitted, reinherit reinherited, unzip unzipped, behave behaved, deride derided, "
+    "target targeted, proofread proofread, sidestep sidestepped, lie_down lay_down, lie lied, "
+    "highlight highlighted, outbid outbid, unbend unbent, handcuff handcuffed, reoffer reoffered",
     "participle": "eat eaten, buy bought, overtake overtaken, bake baked",
-    "present": "wash washes, carry carries, go goes, have has, woo woos, pick_up picks_up",
-    "ing": "bake baking, tie tying, see seeing, use using, cut cutting, be being, sue suing",
+    "present": "quiz quizzes, redo redoes, stomach stomachs, "
+    "wash washes, carry carries, go goes, have has, woo woos, pick_up picks_up",
+    "ing": "singe singeing, age aging, unplug unplugging, dye dyeing, "
+    "bake baking, tie tying, see seeing, use using, cut cutting, be being, sue suing",
     "plural": "dog dogs, box boxes, city cities, child children, sheep sheep, fireman firemen, "
     "human humans, living_room living_rooms, piano pianos",
 }

@@ -15,6 +15,7 @@ COMMANDS = {
     "score": "score",
     "check": "check",
     "design": "design",
+    "lists": "lists",
     "ratings": "ratings",
     "fillers": "fillers",
     "verbs": "verbs",

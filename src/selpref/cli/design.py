@@ -1,6 +1,5 @@
 """`selpref design`: new items, matched across conditions, in counterbalanced lists."""
 
-import sys
 from enum import StrEnum
 from typing import Annotated
 
@@ -8,11 +7,13 @@ import polars as pl
 import typer
 
 from selpref.api import load
-from selpref.cli import options, stimuli
+from selpref.cli import flag, options, stimuli
+from selpref.cli.lists import MaxRun, tell
 from selpref.cli.shapes import Names
-from selpref.errors import InputError
+from selpref.errors import InputError, reworded
 from selpref.roles import ROLES
 from selpref.stimuli import design as design_items
+from selpref.stimuli.lists import MAX_RUN
 
 
 class Vary(StrEnum):
@@ -47,8 +48,11 @@ def design(
         ),
     ] = None,
     template: Annotated[
-        str | None,
-        typer.Option(metavar="TEXT", help="Such as 'The {agent} {verb:past} a {patient}.'"),
+        Names,
+        typer.Option(
+            metavar="[NAME=]TEXT",
+            help="Such as 'The {agent} {verb:past} a {patient}.' Several cross with the bands.",
+        ),
     ] = None,
     given: options.Given = None,
     types: Annotated[
@@ -62,6 +66,10 @@ def design(
     words: stimuli.Words = None,
     norms: stimuli.Norms = None,
     match: stimuli.Match = None,
+    any_animacy: Annotated[
+        bool, typer.Option("--any-animacy", help="Let an item's nouns differ in animacy.")
+    ] = False,
+    max_run: MaxRun = MAX_RUN,
     repeats: Annotated[bool, typer.Option("--repeats", help="Let items share words.")] = False,
     seed: Annotated[int, typer.Option(min=0, metavar="N", help="Another gives other items.")] = 0,
     scorer: options.Scorer = "default",
@@ -99,7 +107,9 @@ def design(
         template=template,
         given=options.parse_given(given),
         types=_types(types or []),
+        any_animacy=any_animacy,
         repeats=repeats,
+        max_run=max_run,
         seed=seed,
         **stimuli.matching(chosen, words, norms, match, encoding),
     )
@@ -109,12 +119,17 @@ def design(
     if stimuli.deliver(made, made.lists, format, output, overwrite, piped=True):
         if output is None:
             shown = ["item", "condition", "sentence", "word", "fit", "frequency", "length"]
-            stimuli.section("", made.items.select(shown) if template else made.items)
+            stimuli.section(
+                "", made.items.select(shown) if "sentence" in made.items else made.items
+            )
         stimuli.describe_conditions(made)
-        stimuli.section("No item could be made for", made.failed)
+        worded = pl.Series(
+            [reworded(why, flag) for why in made.failed["constraint"]], dtype=pl.String
+        )
+        stimuli.section("No item could be made for", made.failed.with_columns(constraint=worded))
+        tell(made.notes)
     else:
-        for line in (*stimuli.imbalances(made), *(f"No item for {why}" for why in reasons)):
-            print(line, file=sys.stderr)
+        tell([*stimuli.imbalances(made), *(f"No item for {why}" for why in reasons), *made.notes])
 
 
 def _bands(typed: list[str]) -> dict[str, tuple[float, float] | None]:

@@ -1,5 +1,6 @@
 """What `check` and `design` share: word lists, norms, and a result of several tables."""
 
+import re
 import sys
 from collections.abc import Mapping, Sequence
 from pathlib import Path
@@ -48,7 +49,7 @@ def settings(typed: Sequence[str], option: str) -> dict[str, str | None]:
     """The values of a repeated option `NAME[=SETTING]`."""
     found: dict[str, str | None] = {}
     for each in typed:
-        for part in [each] if "=" in each else each.split(","):
+        for part in re.split(r",(?!\d)", each):  # but not at a decimal comma
             name, equals, setting = (text.strip() for text in part.partition("="))
             if not name or name in found or (equals and not setting):
                 raise InputError(f"{option} {each!r} is incomplete, or repeats a name")
@@ -87,7 +88,7 @@ def matching(
     return found
 
 
-def _is_folder(output: Path) -> bool:
+def is_folder(output: Path) -> bool:
     if str(output) == "-" or is_stream(output):
         return False
     return output.is_dir() or output.suffix.lower() not in {*SUFFIXES, ".xls", ".ods"} - {""}
@@ -95,7 +96,7 @@ def _is_folder(output: Path) -> bool:
 
 def check_destination(format: str | None, output: Path | None, overwrite: bool) -> None:
     """Refuse, before any work, an output that cannot be written or would replace a file."""
-    if output is not None and _is_folder(output):
+    if output is not None and is_folder(output):
         if format not in (None, "csv"):
             raise InputError(f"a folder gets CSV files; for {format}, name a file with its suffix")
     else:
@@ -115,7 +116,7 @@ def deliver(
 
     With `piped`, a pipe gets the main table unasked.
     """
-    if output is not None and _is_folder(output):
+    if output is not None and is_folder(output):
         result.save(output, overwrite=overwrite)
         say(f"Wrote {', '.join(f'{name}.csv' for name in result.tables())} to {output}.")
     elif output is not None and str(output) != "-":

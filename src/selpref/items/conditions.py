@@ -85,7 +85,7 @@ def _wide(scorer: Scorer, table: pl.DataFrame, shape: Shape) -> Iterator[Conditi
 def _sentences(table: pl.DataFrame, shape: Shape) -> Iterator[Condition]:
     regions = region_headings(table, shape.sentence or ())
     for (first, *_), (second, *_) in pairwise(regions):
-        if _are_versions(cells(table, first), cells(table, second)):
+        if are_versions(cells(table, first), cells(table, second)):
             both = f"{first.strip()}/{second.strip()}"
             raise InputError(
                 f"the columns {first!r} and {second!r} look like versions of one sentence, and "
@@ -102,7 +102,8 @@ def _sentences(table: pl.DataFrame, shape: Shape) -> Iterator[Condition]:
         yield Condition(name, texts=texts, regions=chosen, verbs=verbs)
 
 
-def _are_versions(first: pl.Series, second: pl.Series) -> bool:
+def are_versions(first: pl.Series, second: pl.Series) -> bool:
+    """Whether two columns hold nearly the same sentences."""
     """Whether most rows' two cells start alike, and have many of their words in common."""
     one, other = (
         pl.lit(c.head(200)).str.to_lowercase().str.extract_all(r"\w+") for c in (first, second)

@@ -9,7 +9,12 @@ from selpref.language import word_lists
 VERB_FORMS = ("past", "participle", "present", "ing")
 NOUN_FORMS = ("plural",)
 
-_PREFIX = re.compile("(fore|mis|out|over|re|under|un|up|with)(.+)")
+_PREFIXES = (
+    *("be", "by", "co", "counter", "de", "dis", "for", "fore", "in", "inter", "mis", "off", "out"),
+    *("over", "par", "pre", "re", "un", "under", "up", "with"),
+)
+_FINAL_STRESS = re.compile("((?<!li)(?<!vo)mit|cur|pel|trol|(con|de|in|pre|re|trans)fer|gram)$")
+_WORD, _ATTESTED = 100, 3  # occurrences that make the half of a compound a word; and a form real
 _DOUBLES = re.compile("(qu|[^aeiou])[aeiou][^aeiouwxy]$")
 _VOWEL_SOUND = re.compile(
     r"(?i:(?!e[uw]|onc?e\b|u[bfkrstv][aeiou]|uni(?![dmn])|unanim)[aeiou]|h(eir|onest|onou?r|our))"
@@ -63,13 +68,17 @@ def article(word: str) -> str:
 def inflect(lemma: str, form: str, count: Callable[[str], int]) -> str:
     """A form of a verb ("gave up") or of a noun ("living rooms"); with no form, the lemma.
 
-    Where the rules allow two spellings (visited, admitted), the corpus's `count` decides.
+    Where the rules allow two spellings (visited, admitted), the corpus's `count` of that form or
+    of another decides. A verb that it lacks goes by its last part: unclogged, overfed, babysat.
     """
     words = re.split("[ _]", lemma)
     if form == "plural":
         words[-1] = _plural(words[-1])
     elif form:
-        words[0] = max(_verb_spellings(words[0], form), key=count)
+        *before, verb = words[0].split("-")
+        lying = verb == "lie" and words[1:] and form in ("past", "participle")  # "lay down"
+        shown = ("lay" if form == "past" else "lain") if lying else _verb(verb, form, count)
+        words[0] = "-".join([*before, shown])
     return " ".join(words)
 
 
@@ -85,30 +94,59 @@ def _with_s(word: str) -> str:
     return word + ("es" if re.search("([sxz]|[cs]h)$", word) else "s")
 
 
-def _verb_spellings(verb: str, form: str) -> list[str]:
-    """The possible spellings, the likeliest first."""
+def _verb(verb: str, form: str, count: Callable[[str], int]) -> str:
     if form == "present":
         special = {"be": "is", "have": "has"}
-        return [special.get(verb) or (verb + "es" if re.search("[^o]o$", verb) else _with_s(verb))]
+        usual = verb + "es" if re.search("[^aeiou]o$", verb) else _with_s(verb)
+        if re.search("[sz]$", verb) and _doubles(verb, count):
+            usual = verb + verb[-1] + "es"
+        return special.get(verb) or max([usual, verb + "s"], key=count)
     if form == "ing":
-        stem = re.sub("(?<=..)(?<![eoy])e$|(?<=^us)e$", "", re.sub("ie$", "y", verb))
-        return _suffixed(verb, "ing") if stem == verb else [stem + "ing"]
+        stem = re.sub("(?<=..)(?<![eoy])e$|(?<=^[aeiou][^aeiouy])e$", "", re.sub("ie$", "y", verb))
+        if stem == verb:
+            return _suffixed(verb, "ing", count)
+        # "Singing" is taken, so it is "singeing".
+        return verb + "ing" if stem in _irregular("irregular_verbs") else stem + "ing"
     irregular, place = _irregular("irregular_verbs"), 0 if form == "past" else -1
     if verb in irregular:
-        return [irregular[verb][place]]
-    regular = _suffixed(verb, "ed")
+        return irregular[verb][place]
+    regular = _suffixed(verb, "ed", count)
     if re.search("(e|[^aeiou]y)$", verb):
-        regular = [re.sub("y$", "i", verb).removesuffix("e") + "ed"]
-    if (parts := _PREFIX.fullmatch(verb)) and parts[2] in irregular:
-        return [parts[1] + irregular[parts[2]][place], *regular]
+        regular = re.sub("y$", "i", verb).removesuffix("e") + "ed"
+    for head, tail in _parts(verb, count):
+        if tail in irregular and head != "de":  # "deride" and "delight" are no compounds
+            strong = head + irregular[tail][place]
+            rivals = count(strong) if head in _PREFIXES or strong != verb else 0
+            return regular if count(regular) >= max(rivals + 1, _ATTESTED) else strong
     return regular
 
 
-def _suffixed(verb: str, ending: str) -> list[str]:
-    if verb.endswith("ic"):
-        return [f"{verb}k{ending}"]
+def _parts(verb: str, count: Callable[[str], int]) -> list[tuple[str, str]]:
+    """The ways to read a verb as a prefix or a word, and then a rest; the longest rest first."""
+    splits = ((verb[:at], verb[at:]) for at in range(2, len(verb) - 1))
+    return [
+        (head, tail)
+        for head, tail in splits
+        if head in _PREFIXES or (min(len(head), len(tail)) > 2 and count(head) >= _WORD)
+    ]
+
+
+def _suffixed(verb: str, ending: str, count: Callable[[str], int]) -> str:
+    if re.search("[aeiou].*[^aeiou][ai]c$", verb):
+        return f"{verb}k{ending}"
+    return verb + verb[-1] * _doubles(verb, count) + ending
+
+
+def _doubles(verb: str, count: Callable[[str], int]) -> bool:
+    """Whether the last letter doubles, as it does after a short, stressed vowel."""
     if not _DOUBLES.search(verb):
-        return [verb + ending]
-    doubled = verb + verb[-1] + ending
-    one_syllable = len(re.findall("[aeiou]+", verb)) == 1
-    return [doubled] if one_syllable else [verb + ending, doubled]
+        return False
+    if len(re.findall("[aeiou]+|(?<=[^aeiou])y", verb)) == 1:
+        return True
+    single, double = (count(stem + "ed") + count(stem + "ing") for stem in (verb, verb + verb[-1]))
+    if single != double:
+        return double > single
+    for _, tail in _parts(verb, count):
+        if count(tail + "ed") + count(tail + tail[-1] + "ed") + count(tail + tail[-1] + "ing"):
+            return _doubles(tail, count)
+    return bool(_FINAL_STRESS.search(verb))

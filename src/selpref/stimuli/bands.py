@@ -61,6 +61,13 @@ def read_bands(scorer: Scorer, bands: Bands) -> list[Band]:
     return found
 
 
+def reversal_bands(bands: Sequence[Band], scale: tuple[float, float]) -> list[Band]:
+    """A reversal is unlikely, but seldom impossible: by default, anything below `intermediate`."""
+    good, bad = bands
+    high = scale[0] + (scale[1] - scale[0]) * _RATED["intermediate"][0]
+    return [good, bad if bad.own else Band("reversed", scale[0], high)]
+
+
 def clear_difference(
     band: ErrorBand | None, higher: Floats, lower: Floats, spread: float
 ) -> Floats:

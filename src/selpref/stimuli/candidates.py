@@ -1,5 +1,6 @@
 """How well each word would serve each condition of an item, as a cost: lower is better."""
 
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
@@ -16,7 +17,15 @@ from selpref.stimuli.pool import Floats, Mask, Pool
 
 CHANCE = 0.3  # the largest cost that the seed adds to a word
 _ATTESTED = 0.25  # the gain for each e-fold of a noun's association with the verb
-_UNSEEN = 1.0  # the cost of a plausible word that the corpus does not vouch for
+_UNSEEN = 1.5  # the cost of a plausible word that the corpus does not vouch for
+_TOGETHER = 0.7  # the further gain for each point that the other nouns add to a word's own fit
+_LENIENCE = (
+    1.5  # points by which a sentence may be rated above its event: odd can still be possible
+)
+_NEAR_MISS = 1.5  # the cost of a word whose event is just outside its band
+_VOUCHED = 3  # occurrences with a verb that are no accident
+_FAMILIAR = 30  # occurrences of the pool's words with a verb, from which an absence tells
+_TYPICAL = 0.25  # the share of a role from which a type is typical of it
 _SUFFIX = "(e|ee|er|or|ing)?$"
 
 
@@ -71,7 +80,21 @@ class Trial:
         association = np.log1p(seen) - np.maximum(frequency - 4, 0) * np.log(10) / 2
         attested = _ATTESTED * np.minimum(association, 4) - _UNSEEN * (seen < 2)
         costs = 0.5 * self.pool.words["other"].to_numpy() - self._standard(event) - attested
+        costs += 2 * self.pool.of_class("abstract_mass")  # one lacks courage, not "the courage"
+        costs -= _TOGETHER * np.nan_to_num(self._points(event, self.whole[event] - self.own[event]))
         return np.where(self.free[event], costs, np.inf)
+
+    def as_companion(self, event: int, role: str) -> Floats:
+        """A good noun for another role than the critical one suits the verb even by itself.
+
+        An agent is a person if any fits: "the cook boiled", not "the kettle boiled".
+        """
+        costs = self.as_plausible(event) - np.nan_to_num(self._points(event, self.own[event]))
+        people = self.pool.of_class("person")
+        if role == "agent" and people.any():
+            own = np.nan_to_num(self._points(event, self.own[event]))
+            costs += np.where(people, 0, 4 if own[people].max() > own.max() - 1 else 0)
+        return np.asarray(costs)
 
     def as_implausible(self, event: int) -> Floats:
         """A good word fits badly, is never seen with the verb, and is of a type that seldom is.
@@ -83,36 +106,55 @@ class Trial:
             self.pool.of_class("abstract", "abstract_mass") + self.pool.words["other"].to_numpy()
         )
         costs = self._standard(event) + 2 * doubt + self.kin[event] / USUAL
+        costs += np.nan_to_num(self._points(event, self.own[event]))  # odd whoever does it
         costs[vetoed] += 2 if self.pool.own else np.inf
         return np.where(self.free[event], costs, np.inf)
 
     def _standard(self, event: int) -> Floats:
         """Fits in about points of a 7-point scale, whatever the scorer's own."""
         fits = (self.scored(event) + self.own[event] + self.whole[event]) / 3
-        extent = np.nanmax(fits) - np.nanmin(fits)
-        return np.asarray(np.nan_to_num(5 * fits / (extent or 1)))
+        return np.asarray(np.nan_to_num(self._points(event, fits)))
+
+    def _points(self, event: int, fits: Floats) -> Floats:
+        return np.asarray(5 * fits / (np.nanmax(self.own[event]) - np.nanmin(self.own[event]) or 1))
 
 
 def _stems(words: pl.Series) -> pl.Series:
-    return words.str.replace(f"^(.{{3,}}?){_SUFFIX}", "$1").str.replace("e$", "")
+    """The same for "bake" and "baker", and for "win" and "winner"."""
+    stems = words.str.replace(f"^(.{{3,}}?){_SUFFIX}", "$1").str.replace("e$", "")
+    return pl.Series([stem and re.sub(r"(.)\1$", r"\1", stem) for stem in stems], dtype=pl.String)
 
 
 def band_costs(
-    trial: Trial, event: int, bands: Sequence[Band], allowed: Mapping[str, Mask], kind: str
+    trial: Trial,
+    event: int,
+    bands: Sequence[Band],
+    allowed: Mapping[str, Mask],
+    kind: str,
+    scale: tuple[float, float] | None,
 ) -> Floats:
-    """Bands × words. The top band seeks high fits, the bottom one low, and others their middle."""
+    """Bands × words. The top band seeks high fits, the bottom one low, and others their middle.
+
+    With a `scale`, sentences will be rated on it. Then only a band at its end seeks that end.
+    """
     fits = trial.scored(event)
     ends = [band.ends(fits) for band in bands]
     costs = []
     for band, (low, high) in zip(bands, ends, strict=True):
-        if (low, high) == max(ends):
+        least = low
+        if (low, high) == max(ends) and (not scale or high > scale[1] - 1):
             cost = trial.as_plausible(event)
-        elif (low, high) == min(ends):
+        elif (low, high) == min(ends) and (not scale or low < scale[0] + 1):
             cost = trial.as_implausible(event)
         else:
-            cost = np.abs(fits - (low + high) / 2) / (high - low or 1)
+            least -= _LENIENCE if scale else 0
+            cost = np.abs(fits - (least + high) / 2) / (high - least or 1)
             cost[~trial.free[event]] = np.inf
-        inside = (fits >= low) & (fits <= high)
+        inside = (fits >= least) & (fits <= high)
+        if scale:  # the sentence decides, so a near miss is worth a try when others run out
+            cost += _NEAR_MISS * ~inside
+            familiar = np.nansum(trial.seen[event]) >= _FAMILIAR
+            inside = (fits >= least - (0 if familiar else 1)) & (fits <= high + 0.5)
         if band.ranked and (low, high) == max(ends):
             inside &= fits > min(ends)[1]  # ties must not pass for a contrast
         which = f"{band.name} {kind} (fit {low:.3g} to {high:.3g})"
@@ -137,15 +179,29 @@ def contrasting(scorer: Scorer, fits: Floats, options: Options) -> Options:
 
 
 def reversal_costs(
-    trials: Mapping[str, Trial], event: int, good: Band, allowed: Mapping[str, Mask]
+    trials: Mapping[str, Trial], event: int, good: Band, allowed: Mapping[str, Mask], *, rated: bool
 ) -> Floats:
-    """Agent and patient × words: each is plausible in its own role, and worse in the other."""
+    """Agent and patient × words: each is plausible in its own role, and worse in the other.
+
+    Where the sentences will be `rated`, the pair decides, so a noun may be as good in both. The
+    corpus must then vouch for it: for its type or, if it is an inanimate agent, for the noun.
+    """
     costs = []
     for role, other in (("agent", "patient"), ("patient", "agent")):
         fits, rival = trials[role].scored(event), trials[other].scored(event)
         low, high = good.ends(fits)
-        usable = (fits >= low) & (fits <= high) & (fits > rival) & allowed[role]
-        lead = 2 * (fits - rival) / (np.nanmax(fits) - np.nanmin(fits) or 1)
+        usable = (fits >= low) & (fits <= high) & allowed[role]
+        if rated:
+            trial = trials[role]
+            vouched = (trial.kin[event] >= _TYPICAL) & (
+                (trial.pool.animate != 0) | (role == "patient")
+            )
+            usable &= vouched | (trial.seen[event] >= _VOUCHED) | trial.pool.own
+            if role == "agent" and not trial.pool.own:  # "the bank" acts only through its people
+                usable &= ~trial.pool.of_class("place")
+        else:
+            usable &= fits > rival
+        lead = (6 if rated else 2) * (fits - rival) / (np.nanmax(fits) - np.nanmin(fits) or 1)
         costs.append(np.where(usable, trials[role].as_plausible(event) - lead, np.inf))
         if np.isinf(costs[-1]).all():
             raise UnmetError(f"no noun is a good {role} (fit from {low:.3g}) and a worse {other}")
@@ -153,9 +209,18 @@ def reversal_costs(
 
 
 def reversible(
-    scorer: Scorer, events: pl.DataFrame, pool: Pool, options: Mapping[int, Options], good: Band
+    scorer: Scorer,
+    events: pl.DataFrame,
+    pool: Pool,
+    options: Mapping[int, Options],
+    good: Band,
+    *,
+    rated: bool,
 ) -> dict[int, Options]:
-    """For each event that has any, the pairs that are plausible, and clearly less so swapped."""
+    """For each event that has any, the pairs that are plausible, and clearly less so swapped.
+
+    Where the sentences will be `rated`, any difference in the tables will do.
+    """
     if not options:
         return {}
     pairs = np.concatenate([each.words for each in options.values()])
@@ -168,7 +233,7 @@ def reversible(
     fits = score_events(scorer, both, inflected=False)["fit"].to_numpy()
     plain, swapped = fits.reshape(2, -1)
     spread = float(np.nanstd(fits))
-    needed = clear_difference(scorer.event_band, plain, swapped, spread)
+    needed = 0.0 if rated else clear_difference(scorer.event_band, plain, swapped, spread)
     clear = (plain > swapped) & (plain - swapped >= needed) & (good.ranked | (plain >= good.low))
     # Between two animate nouns, only knowledge of events tells the orders apart.
     inanimate = ~pool.of_class("person", "animal")[pairs].all(axis=1)

@@ -7,8 +7,10 @@ import numpy as np
 import polars as pl
 
 from selpref.errors import InputError, option
-from selpref.scorers import Scorer
-from selpref.stimuli.bands import Band, Bands, read_bands
+from selpref.items.scoring import sentence_fits
+from selpref.scorers import Scorer, open_scorer
+from selpref.stimuli.audition import POINT, Audition
+from selpref.stimuli.bands import Band, Bands, read_bands, reversal_bands
 from selpref.stimuli.candidates import (
     CHANCE,
     Trial,
@@ -17,12 +19,17 @@ from selpref.stimuli.candidates import (
     reversal_costs,
     reversible,
 )
-from selpref.stimuli.matching import Options, UnmetError, choose, matched_sets
+from selpref.stimuli.lists import MAX_RUN, Trials, check_order, deal
+from selpref.stimuli.matching import Options, Rows, UnmetError, choose, matched_sets
 from selpref.stimuli.measures import Match, Measures
 from selpref.stimuli.plan import Plan
 from selpref.stimuli.pool import Mask, Pool
-from selpref.stimuli.results import Design, latin_square, rounded, summarise
+from selpref.stimuli.results import Design, rounded, summarise
+from selpref.stimuli.template import Templates, is_role
 
+_ANIMACY = 0.5  # the cost of a difference in animacy, where one is allowed
+_AGAIN = 0.8  # that of a noun which is not critical, for each item that has it already
+_COMPANIONS = 3  # such nouns that are tried in a sentence
 _SYMMETRIC = "no matched pair is plausible one way and clearly less so the other"
 _ALL_TAKEN = "other items have taken all its matched words; allow repeats, or give more words"
 
@@ -34,55 +41,87 @@ def design(
     vary: str = "noun",
     role: str = "patient",
     bands: Bands = ("plausible", "implausible"),
-    template: str | None = None,
+    template: Templates | None = None,
     given: Mapping[str, str] | None = None,
     words: Sequence[str] | None = None,
     types: str | Mapping[str, str] | None = None,
     norms: Any = None,
     match: Match = (),
+    any_animacy: bool = False,
     repeats: bool = False,
+    max_run: int = MAX_RUN,
     seed: int = 0,
 ) -> Design:
     """Matched items in counterbalanced lists. `Model.design` describes the options."""
-    if seed < 0:
-        raise InputError(f"the seed is {seed}; give 0 or more")
+    check_order(max_run, seed)
     measures, random = Measures(scorer.store, norms, match), np.random.default_rng(seed)
-    plan = Plan(scorer, items, vary, role, template, given)
+    tables = (
+        open_scorer(scorer.store) if scorer.rater else scorer
+    )  # the encoder is too slow to search
+    plan = Plan(tables, items, vary, role, template, given)
     levels = read_bands(scorer, bands)
     if vary == "roles" and len(levels) > 2:
         raise InputError("a reversal has two conditions; leave out the other bands")
     names = plan.slots if vary == "roles" else [band.name for band in levels]
     pool = plan.pool(measures, plan.slots, words)
+    if not types:
+        pool = plan.without_awkward(pool, plan.slots[0])
     for context in plan.unfilled:
         _fill(plan, context, pool, words, random, repeats=repeats)
     if not repeats:
         pool = plan.without_fixed(pool)
-    allowed = _allowed(scorer, pool, names, types, vary)
+    allowed = _allowed(tables, pool, names, types, vary)
+    scale = scorer.scale if scorer.rater and plan.worded else None  # of the sentences' ratings
+    # Types by condition may ask for a difference in animacy, and a few words may leave no choice.
+    free = any_animacy or (isinstance(types, Mapping) and bool(types))
+    animacy = _ANIMACY if free else 4 * _ANIMACY if pool.own else np.inf
 
-    propose = _proposer(plan, pool, levels, allowed, measures, random)
+    propose = _proposer(plan, pool, levels, allowed, scale)
     options, failed = {}, dict(plan.failed)
     for event in range(plan.events.height):
         try:
             if event not in failed:
-                options[event] = propose(event)
+                options[event] = propose(event, measures.tolerances, animacy, random)
         except UnmetError as error:
             failed[event] = str(error)
     if vary == "roles":
-        proposed, options = options, reversible(scorer, plan.events, pool, options, levels[0])
+        proposed = options
+        options = reversible(tables, plan.events, pool, options, levels[0], rated=bool(scale))
         failed |= dict.fromkeys(proposed.keys() - options.keys(), _SYMMETRIC)
-    places = list(options)
-    picked = choose(pool, list(options.values()), repeats=repeats)
-    chosen = {places[place]: rows for place, rows in picked.items()}
-    failed |= dict.fromkeys(options.keys() - chosen.keys(), _ALL_TAKEN)
+        levels = reversal_bands(levels, scale) if scale else levels
+
+    def wording(event: int, rows: Rows, band: int) -> list[str]:
+        return [each.text for each in plan.sentences(measures, pool, event, rows, band)]
+
+    audition = Audition(scorer, pool, options, levels, wording, swapped=vary == "roles")
+    if scale:
+        chosen = audition.run(plan.events.height, plan.worded, repeats=repeats)
+    else:
+        chosen = choose(pool, options, repeats=repeats)
+    for event in options.keys() - chosen.keys():
+        failed[event] = (scale and audition.failure(event, chosen)) or _ALL_TAKEN
+        if np.isinf(animacy) and (pool.animate[options[event].words] == 1).all():
+            failed[event] += f"; its nouns were all animate, for want of {option('any_animacy')}"
 
     conditions = ["plausible", "reversed"] if vary == "roles" else names
-    made = rounded(plan.items(measures, pool, chosen, conditions))
+    made = rounded(plan.items(measures, pool, chosen, conditions, audition.fits if scale else None))
+    labels = made.select(pl.col("item", "condition").cast(pl.String), filler=False, practice=False)
+    dealt = deal(Trials(made, labels[: made.height]), max_run=max_run, seed=seed)
     return Design(
         *summarise(made, pool.values.columns),
         items=made,
-        lists=latin_square(made, len(conditions)),
+        lists=dealt.table,
         failed=plan.failures(failed),
+        notes=[*([] if free else _animacy_note(made)), *dealt.notes],
     )
+
+
+def _animacy_note(made: pl.DataFrame) -> list[str]:
+    if "animate" not in made.columns:
+        return []
+    mixed = made.filter(pl.col("animate").drop_nulls().n_unique().over("item") > 1)["item"]
+    said = f"In {mixed.n_unique()} of the items, your words could not be matched in animacy."
+    return [said] if len(mixed) else []
 
 
 def _allowed(
@@ -109,30 +148,41 @@ def _fill(
 ) -> None:
     """Give each event a plausible noun in a role that is the same in all its conditions.
 
-    It is chosen with a typical critical noun in place: who pours wine, not who pours.
+    It is chosen with a typical critical noun in place: who pours wine, not who pours. Where
+    sentences are rated, the best few are tried in one.
     """
-    english = plan.scorer.store.language == "en"
-    pool = plan.pool(Measures(plan.scorer.store), [role], None if english else words)
-    animate = pool.of_class("person", "animal")
-    if role == "agent" and animate.any():  # "the cook boiled", not "the kettle boiled"
-        pool = pool.where(animate)
+    english, measures = plan.scorer.store.language == "en", Measures(plan.scorer.store)
+    pool = plan.without_awkward(plan.pool(measures, [role], None if english else words), role)
     slot = plan.slots[-1]
     typical = Trial.of(plan.scorer, plan.events.select("verb"), slot, critical)
     best = np.nan_to_num(typical.own + np.log1p(typical.seen) / 4, nan=-np.inf).argmax(axis=1)
     events = plan.events.with_columns(critical.words["lemma"].gather(best).alias(slot))
-    trial = Trial.of(plan.scorer, events, role, pool)
-    uses = np.zeros(pool.words.height)
-    unnatural = 2.0 * pool.of_class("animal") * (role == "agent")
-    rows: list[int | None] = [None] * plan.events.height
-    for event in range(plan.events.height):
-        try:
-            costs = trial.as_plausible(event) + CHANCE * random.random(len(uses)) + unnatural
-        except UnmetError as error:
-            plan.failed.setdefault(event, str(error))
+    trial, lemmas = Trial.of(plan.scorer, events, role, pool), pool.words["lemma"]
+    tried: dict[int, dict[int, float]] = {}  # each event's best nouns, and their costs
+    uses, again = np.zeros(len(lemmas)), 0.1 if repeats else _AGAIN
+    for event in range(events.height):
+        if event in plan.failed or not plan.shows(event, role):
             continue
-        rows[event] = row = int(np.argmin(costs + uses * (0.1 if repeats else 1e6)))
+        try:
+            costs = trial.as_companion(event, role) + CHANCE * random.random(len(uses))
+        except UnmetError as error:
+            plan.failed[event] = str(error)
+            continue
+        first = np.argsort(costs + uses * again, kind="stable")[:_COMPANIONS]
+        tried[event] = {int(row): costs[row] for row in first}
+        uses[first[0]] += 1
+    if plan.scorer.rater and is_role(slot):
+        pairs = [(event, row) for event in tried for row in tried[event]]
+        named = (events.row(event, named=True) | {role: lemmas[row]} for event, row in pairs)
+        texts = pl.Series([plan.plain_sentence(measures, each) for each in named], dtype=pl.String)
+        for (event, row), fit in zip(pairs, sentence_fits(plan.scorer, texts), strict=True):
+            tried[event][row] -= POINT * (fit or 0)
+    rows: list[int | None] = [None] * events.height
+    uses[:] = 0
+    for event, found in tried.items():
+        rows[event] = row = min(found, key=lambda row: found[row] + uses[row] * again)
         uses[row] += 1
-    plan.fix(role, pool.words["lemma"].gather(pl.Series(rows, dtype=pl.Int64)))
+    plan.fix(role, lemmas.gather(pl.Series(rows, dtype=pl.Int64)))
 
 
 def _proposer(
@@ -140,21 +190,22 @@ def _proposer(
     pool: Pool,
     bands: list[Band],
     allowed: Mapping[str, Mask],
-    measures: Measures,
-    random: np.random.Generator,
-) -> Callable[[int], Options]:
+    scale: tuple[float, float] | None,
+) -> Callable[[int, Mapping[str, float], float, np.random.Generator], Options]:
     """A function from an event to its matched sets of words."""
     trials = {slot: Trial.of(plan.scorer, plan.events, slot, pool) for slot in plan.slots}
     ours = {band.name for band in bands if not band.own}
 
-    def propose(event: int) -> Options:
+    def propose(
+        event: int, tolerances: Mapping[str, float], animacy: float, random: np.random.Generator
+    ) -> Options:
         if len(trials) == 2:
-            costs = reversal_costs(trials, event, bands[0], allowed)
+            costs = reversal_costs(trials, event, bands[0], allowed, rated=bool(scale))
         else:
             kind = "verb" if "verb" in trials else "noun"
-            costs = band_costs(trials[plan.slots[0]], event, bands, allowed, kind)
+            costs = band_costs(trials[plan.slots[0]], event, bands, allowed, kind, scale)
         costs += CHANCE * random.random(costs.shape)
-        options = matched_sets(pool, costs, measures.tolerances)
+        options = matched_sets(pool, costs, tolerances, animacy)
         if len(trials) == 1 and {"plausible", "implausible"} <= ours:
             return contrasting(plan.scorer, trials[plan.slots[0]].whole[event], options)
         return options

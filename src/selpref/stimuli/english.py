@@ -19,6 +19,12 @@ def noun_classes() -> dict[str, str]:
     return {noun: name for name, nouns in _lists()["nouns"].items() for noun in nouns.split()}
 
 
+def awkward_nouns(*, owned: bool) -> list[str]:
+    """Everyday nouns that make poor items. Some are fine if they are `owned`: "her knee"."""
+    lists = _lists()["awkward"]
+    return [noun for name in lists if name != "owned" or not owned for noun in lists[name].split()]
+
+
 def everyday_verbs() -> list[str]:
     return list(_lists()["verbs"].split())
 

@@ -1,19 +1,19 @@
 """Choose a word for each condition of each item: close within items, and level across them."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass
 
 import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
+from selpref.errors import option
 from selpref.stimuli.pool import Floats, Pool
 
 Rows = NDArray[np.intp]
 
 _FIRST, _PARTNERS, _KEPT = 80, 10, 800  # first words tried, partners for each, sets kept
 _MISMATCH = 0.25  # the cost of a difference as large as the tolerance
-_ANIMACY = 0.5  # the cost of pairing an animate noun with an inanimate one
 _LEVEL = 0.03  # the standardised difference that is aimed for
 _SWEEPS = 12
 
@@ -36,21 +36,30 @@ def as_numbers(values: pl.DataFrame) -> Floats:
     return numbered.cast(pl.Float64).to_numpy()
 
 
-def matched_sets(pool: Pool, costs: Floats, tolerances: Mapping[str, float]) -> Options:
+def matched_sets(
+    pool: Pool, costs: Floats, tolerances: Mapping[str, float], animacy: float
+) -> Options:
     """The cheapest sets in which every two words are within each tolerance.
 
-    `costs` is conditions × words, and infinite where a word cannot serve a condition.
+    `costs` is conditions × words, and infinite where a word cannot serve a condition. `animacy`
+    is the cost of pairing an animate noun with an inanimate one, and may be infinite too.
     """
-    values, animate = as_numbers(pool.values), pool.of_class("person", "animal")
+    values, animate = as_numbers(pool.values), pool.animate
     scarcest_first = np.argsort(np.isfinite(costs).sum(axis=1), kind="stable")
+    if np.isinf(animacy):
+        for kind in (0, 1):  # so that the first words are not all of a kind that has no partner
+            if not np.isfinite(costs[:, animate != 1 - kind]).any(axis=1).all():
+                costs = np.where(animate == kind, np.inf, costs)
+        if np.isinf(costs).all(axis=1).any():
+            raise UnmetError(f"no nouns that fit are alike in animacy; see {option('any_animacy')}")
     first = _cheapest(costs[scarcest_first[0]], _FIRST)
     sets, total = first[:, None], costs[scarcest_first[0], first]
     for condition in scarcest_first[1:]:
         words = np.flatnonzero(np.isfinite(costs[condition]))
         cost = total[:, None] + costs[condition, words]
-        cost += _ANIMACY * (animate[sets[:, :1]] != animate[words])
+        cost[(np.abs(animate[sets][:, :, None] - animate[words]) == 1).any(axis=1)] += animacy
         cost[(sets[:, :, None] == words).any(axis=1)] = np.inf
-        within = []
+        within = ["animacy"] if np.isinf(animacy) and not np.isnan(animate).all() else []
         for name, column in zip(pool.values.columns, values.T, strict=True):
             gaps = np.abs(column[sets][:, :, None] - column[words]).max(axis=1)
             limit = tolerances[name] + 1e-9
@@ -71,8 +80,8 @@ def _cheapest(costs: Floats, most: int) -> Rows:
     return rows[np.isfinite(costs[rows])]
 
 
-def choose(pool: Pool, items: Sequence[Options], *, repeats: bool) -> dict[int, Rows]:
-    """A set for each item, by its place, but for those whose words are all taken.
+def choose(pool: Pool, items: Mapping[int, Options], *, repeats: bool) -> dict[int, Rows]:
+    """A set for each item, but for those whose words are all taken.
 
     Items with few options choose first. Then each in turn may change its set, at an ever higher
     price on the differences between the conditions' means, until those are level.
@@ -91,7 +100,7 @@ def choose(pool: Pool, items: Sequence[Options], *, repeats: bool) -> dict[int, 
             chosen[item] = options.words[np.argmin(costs)]
             uses[chosen[item]] += 1
 
-    for item in sorted(range(len(items)), key=lambda i: min(_variety(items[i]))):
+    for item in sorted(items, key=lambda i: min(_variety(items[i]))):
         pick(item, 0.0)
     for sweep in range(_SWEEPS if len(chosen) > 1 else 0):
         now = values[np.array(list(chosen.values()))]  # items × conditions × variables

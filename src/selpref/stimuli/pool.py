@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 import polars as pl
@@ -21,8 +22,8 @@ Mask = NDArray[np.bool_]
 
 @dataclass(frozen=True)
 class Pool:
-    """`words` has `lemma`, `word` as displayed, `class`, `zipf`, and the share of the word's
-    uses that are in `other` parts of speech. `values` has their variables."""
+    """`words` has `lemma`, `word` as displayed, `class`, `animate`, `zipf`, and the share of
+    the word's uses that are in `other` parts of speech. `values` has their variables."""
 
     words: pl.DataFrame
     values: pl.DataFrame
@@ -33,6 +34,11 @@ class Pool:
 
     def of_class(self, *classes: str) -> Mask:
         return self.words["class"].is_in(classes).fill_null(False).to_numpy()
+
+    @cached_property
+    def animate(self) -> Floats:
+        """1 or 0 for each word, and NaN for a verb or for a noun of no known type."""
+        return self.words["animate"].cast(pl.Float64).to_numpy()
 
     def of_type(self, scorer: Scorer, name: str) -> Mask:
         """The words whose uses are mostly of a semantic type."""
@@ -77,6 +83,7 @@ def open_pool(
         }
     )
     words = words.with_columns(other=_other_uses(scorer.store, words["word"], kind.upper()))
+    words = words.with_columns(animate=_animate(scorer.store, words, kind))
     if countable or form == "plural":
         words = words.filter(~pl.col("class").str.ends_with("mass").fill_null(False))
     values = measures.of(words["word"], words["lemma"])
@@ -88,6 +95,13 @@ def open_pool(
             f"; give other words with {option('words')}, or fuller norms"
         )
     return Pool(words, values, own is not None).where(whole)
+
+
+def _animate(store: Store, words: pl.DataFrame, kind: str) -> pl.Series:
+    listed = words["class"].is_in(["person", "animal"])
+    if kind == "verb" or store.language != "en" or not listed.has_nulls():
+        return listed
+    return listed.fill_null(open_types(store).share(words["lemma"], "animate") >= 0.5)
 
 
 def _other_uses(store: Store, forms: pl.Series, upos: str) -> pl.Series:

@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, fields
 from itertools import combinations
 from pathlib import Path
@@ -10,7 +10,8 @@ from pathlib import Path
 import polars as pl
 
 from selpref.errors import InputError, option
-from selpref.tables import write_table
+from selpref.stimuli.lists import each_list
+from selpref.tables import Sheet, write_table
 
 BALANCED = 0.1  # the standardised difference below which conditions count as matched
 _BALANCE = pl.Schema(
@@ -33,22 +34,7 @@ class _Result:
 
     def save(self, folder: str | os.PathLike[str], *, overwrite: bool = False) -> None:
         """Write each table as a CSV file. Only `overwrite` replaces a file that is there."""
-        path, tables = Path(folder).expanduser(), self.tables()
-        if path.is_file():
-            raise InputError(f"{folder} is a file; name a folder")
-        earlier = sorted(
-            file for file in path.glob("*.[cC][sS][vV]") if self._owns(file.stem.lower())
-        )
-        if earlier and not overwrite:
-            raise InputError(
-                f"{earlier[0]} exists; name another folder, or give {option('overwrite')}"
-            )
-        path.mkdir(parents=True, exist_ok=True)
-        for name, table in tables.items():
-            write_table(table, path / f"{name}.csv")
-        for file in earlier:
-            if file.stem.lower() not in tables:  # an earlier design's list must not pass for ours
-                file.unlink()
+        save_tables(self.tables(), folder, self._owns, overwrite=overwrite)
 
     def _owns(self, stem: str) -> bool:
         return stem in self.tables()
@@ -61,13 +47,41 @@ class Design(_Result):
     items: pl.DataFrame  # a row for each item and condition
     lists: pl.DataFrame  # the same rows, each in its counterbalanced `list`
     failed: pl.DataFrame  # the verbs or nouns that gave no item, each with its `constraint`
+    notes: Sequence[str] = ()  # where the lists or the matching fall short
 
     def tables(self) -> dict[str, pl.DataFrame]:
-        each = self.lists.partition_by("list")
-        return super().tables() | {f"list_{table['list'][0]}": table for table in each}
+        return super().tables() | each_list(self.lists)
 
     def _owns(self, stem: str) -> bool:
-        return super()._owns(stem) or bool(re.fullmatch(r"list_\d+", stem))
+        return super()._owns(stem) or is_list(stem)
+
+
+def is_list(stem: str) -> bool:
+    """Whether a file's name is one that lists are saved under."""
+    return bool(re.fullmatch(r"lists|list_\d+", stem))
+
+
+def save_tables(
+    tables: Mapping[str, pl.DataFrame],
+    folder: str | os.PathLike[str],
+    owns: Callable[[str], bool],
+    *,
+    overwrite: bool,
+    like: Sheet | None = None,
+) -> None:
+    """Write each table as a CSV file. `owns` knows the names of an earlier result's files."""
+    path = Path(folder).expanduser()
+    if path.is_file():
+        raise InputError(f"{folder} is a file; name a folder")
+    earlier = sorted(file for file in path.glob("*.[cC][sS][vV]") if owns(file.stem.lower()))
+    if earlier and not overwrite:
+        raise InputError(f"{earlier[0]} exists; name another folder, or give {option('overwrite')}")
+    path.mkdir(parents=True, exist_ok=True)
+    for name, table in tables.items():
+        write_table(table, path / f"{name}.csv", like=like)
+    for file in earlier:
+        if file.stem.lower() not in tables:  # an earlier design's list must not pass for ours
+            file.unlink()
 
 
 def summarise(rows: pl.DataFrame, variables: Sequence[str]) -> tuple[pl.DataFrame, pl.DataFrame]:
@@ -96,10 +110,3 @@ def summarise(rows: pl.DataFrame, variables: Sequence[str]) -> tuple[pl.DataFram
 
 def rounded(table: pl.DataFrame) -> pl.DataFrame:
     return table.with_columns(pl.selectors.float().round(3) + 0.0)
-
-
-def latin_square(items: pl.DataFrame, conditions: int) -> pl.DataFrame:
-    """Each list gets every item once, and the conditions in turn. Rows come item by item."""
-    row = pl.int_range(pl.len())
-    numbered = items.select(((row - row // conditions) % conditions + 1).alias("list"), pl.all())
-    return numbered.sort("list", maintain_order=True)

@@ -1,18 +1,25 @@
 """Sentence templates: "The {agent} {verb:past} a {patient}."."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
+from string import ascii_lowercase
 
 from selpref.errors import InputError
+from selpref.language import word_lists
 from selpref.language.inflection import NOUN_FORMS, VERB_FORMS, article
-from selpref.roles import canonical_role
+from selpref.roles import ROLES, canonical_role
 from selpref.tables.columns import fold
 
+Templates = str | Sequence[str] | Mapping[str, str]
+
+_NAMED = re.compile(r"(?s)\s*([\w-]+)=(.*)")
+_MOST = 8
 _FIELD = re.compile(r"\{([^{}]*)\}")
 _INDEFINITE = r"(?<![\w'’/-])(a/an|a\(n\)|an?)"
 _OPEN_ARTICLE = re.compile(rf"(?i){_INDEFINITE}(\W*\s\W*)$")
+_OWNER = re.compile(r"(?i)(\b(my|your|his|her|its|our|their)|['’]s|s['’])\s+(\w+\s+)?$")
 _COUNTING = re.compile(
     rf"(?i)({_INDEFINITE}|\b(each|every|one|another))\s+((?!of\b|the\b)\w+\s+)?$"
 )
@@ -23,6 +30,48 @@ def slot_name(typed: str) -> str:
     with suppress(InputError):
         return canonical_role(typed)
     return fold(typed)
+
+
+def is_role(name: str) -> bool:
+    return name in ROLES or name.startswith("pp:")
+
+
+def named_templates(templates: Templates) -> dict[str, str]:
+    """Each text under its name: a key, the "passive" of "passive=The …", or else a letter."""
+    if isinstance(templates, Mapping):
+        pairs = list(templates.items())
+    else:
+        texts = [templates] if isinstance(templates, str) else list(templates)
+        pairs = [(m[1], m[2]) if (m := _NAMED.fullmatch(text)) else ("", text) for text in texts]
+    if len(pairs) > _MOST:
+        raise InputError(f"there are {len(pairs)} templates; the limit is {_MOST}")
+    named = {
+        name or letter: text for (name, text), letter in zip(pairs, ascii_lowercase, strict=False)
+    }
+    if len(named) < len(pairs):
+        raise InputError("two templates have the same name; give each its own")
+    return named
+
+
+def plain_template(nouns: Mapping[str, str | None], place: str = "in") -> str:
+    """The simplest English sentence for some roles, each with any noun that is fixed.
+
+    >>> plain_template({"agent": "Sam", "patient": None, "instrument": "a spoon"})
+    '{agent} {verb:past} the {patient} with {instrument}.'
+    """
+    determiners = word_lists("en")["lookup"]["determiners"]
+    marks = {"recipient": "to", "instrument": "with", "location": place}
+    pronouns = ("he", "she", "it", "they", "we", "you", "him", "them", "us", "me", "someone")
+
+    def phrase(role: str) -> str:
+        first = (nouns[role] or "noun").split()[0]
+        bare = first[0].isupper() or first in determiners or first in pronouns
+        mark = marks.get(role, role[3:].replace("_", " ") if role.startswith("pp:") else "")
+        return f"{mark} {'' if bare else 'the '}{{{role}}}".strip()
+
+    others = [role for role in dict.fromkeys([*ROLES, *nouns]) if role in nouns and role != "agent"]
+    subject = phrase("agent") if "agent" in nouns else "they"
+    return " ".join([subject, "{verb:past}", *map(phrase, others)]) + "."
 
 
 @dataclass(frozen=True)
@@ -60,6 +109,14 @@ class Template:
     def counts(self, name: str) -> bool:
         """Whether a noun must be countable, as after "a" or "every"."""
         return any(field.name == name and _COUNTING.search(field.before) for field in self.fields)
+
+    def owns(self, name: str) -> bool:
+        """Whether a noun has an owner, as after "her" or "the boy's"."""
+        return any(field.name == name and _OWNER.search(field.before) for field in self.fields)
+
+    def ends_with(self, name: str) -> bool:
+        """Whether no word follows a field."""
+        return self.fields[-1].name == name and not re.search(r"\w", self._end)
 
     def fill(self, words: Mapping[tuple[str, str], str]) -> tuple[str, dict[str, int]]:
         """The sentence, from each (name, form)'s text, and each name's word position from 1."""

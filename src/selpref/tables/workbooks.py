@@ -6,7 +6,7 @@ import math
 import re
 import zipfile
 import zlib
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import reduce
 from itertools import product
@@ -15,6 +15,7 @@ from typing import Any
 import polars as pl
 
 from selpref.errors import InputError, option
+from selpref.tables.display import flatten
 from selpref.tables.header import SAMPLE, Top, count_expected, find_header, top_rows
 from selpref.tables.sheet import Sheet, assemble_cells, typed_cells
 
@@ -181,39 +182,45 @@ def _text(cell: object) -> str:
     return str(cell).upper() if isinstance(cell, bool) else str(cell)
 
 
-def workbook_bytes(table: pl.DataFrame, headings: Sequence[str], like: Sheet | None) -> bytes:
-    """A table as an xlsx file. Text is never taken for a formula, a link or a number."""
+def workbook_bytes(sheets: Mapping[str, pl.DataFrame], like: Sheet | None) -> bytes:
+    """Tables as an xlsx file, by sheet. Text is never taken for a formula, a link or a number."""
     import xlsxwriter
 
+    buffer = io.BytesIO()
+    with xlsxwriter.Workbook(buffer, {"in_memory": True, "remove_timezone": True}) as workbook:
+        for name, table in sheets.items():
+            _write_sheet(workbook, name, flatten(table), like)
+    return buffer.getvalue()
+
+
+def _write_sheet(workbook: Any, name: str, table: pl.DataFrame, like: Sheet | None) -> None:
     if table.height > _MAX_ROWS or table.width > _MAX_COLUMNS:
         raise InputError(
             f"a workbook holds {_MAX_ROWS:,} rows and {_MAX_COLUMNS:,} columns, and this table "
             f"has {table.height:,} and {table.width:,}; write it as CSV"
         )
-    buffer = io.BytesIO()
-    with xlsxwriter.Workbook(buffer, {"in_memory": True, "remove_timezone": True}) as workbook:
-        sheet = workbook.add_worksheet()
-        sheet.freeze_panes(1, 0)
-        bold = workbook.add_format({"bold": True})
-        dates = {
-            kind: workbook.add_format({"num_format": form}) for kind, form in _DATE_FORMATS.items()
-        }
-        for place, (heading, column) in enumerate(zip(headings, table, strict=True)):
-            cells = typed_cells(column, like)
-            sheet.write_string(0, place, heading, bold)
-            widest = max(len(_text(cell)) for cell in [heading, *cells[:SAMPLE]])
-            sheet.set_column(place, place, min(max(widest + 2, 9), 60))
-            for row, cell in enumerate(cells, 1):
-                if isinstance(cell, str):
-                    if len(cell) > _MAX_CHARACTERS:
-                        raise InputError(
-                            f"a workbook's cell holds {_MAX_CHARACTERS:,} characters, and one in "
-                            f"the column {heading!r} has {len(cell):,}; write the table as CSV"
-                        )
-                    if cell:
-                        sheet.write_string(row, place, cell)
-                elif isinstance(cell, list | dict) or cell in (math.inf, -math.inf):
-                    sheet.write_string(row, place, str(column[row - 1]))
-                elif cell is not None:
-                    sheet.write(row, place, cell, dates.get(type(cell)))
-    return buffer.getvalue()
+    sheet = workbook.add_worksheet(name)
+    headings = [like.headings.get(each, each) if like else each for each in table.columns]
+    sheet.freeze_panes(1, 0)
+    bold = workbook.add_format({"bold": True})
+    dates = {
+        kind: workbook.add_format({"num_format": form}) for kind, form in _DATE_FORMATS.items()
+    }
+    for place, (heading, column) in enumerate(zip(headings, table, strict=True)):
+        cells = typed_cells(column, like)
+        sheet.write_string(0, place, heading, bold)
+        widest = max(len(_text(cell)) for cell in [heading, *cells[:SAMPLE]])
+        sheet.set_column(place, place, min(max(widest + 2, 9), 60))
+        for row, cell in enumerate(cells, 1):
+            if isinstance(cell, str):
+                if len(cell) > _MAX_CHARACTERS:
+                    raise InputError(
+                        f"a workbook's cell holds {_MAX_CHARACTERS:,} characters, and one in "
+                        f"the column {heading!r} has {len(cell):,}; write the table as CSV"
+                    )
+                if cell:
+                    sheet.write_string(row, place, cell)
+            elif isinstance(cell, list | dict) or cell in (math.inf, -math.inf):
+                sheet.write_string(row, place, str(column[row - 1]))
+            elif cell is not None:
+                sheet.write(row, place, cell, dates.get(type(cell)))

@@ -95,10 +95,10 @@ def _render(table: pl.DataFrame, format: str, like: Sheet | None) -> bytes:
         return table.write_json().encode() + b"\n"
     if format == "jsonl":
         return json_lines_bytes(table, like)
+    if format == "xlsx":
+        return workbook_bytes({"Sheet1": table}, like)
     headings = [like.headings.get(name, name) if like else name for name in table.columns]
     table = flatten(table)
-    if format == "xlsx":
-        return workbook_bytes(table, headings, like)
     if format == "latex":
         return latex(table, headings).encode()
     if format not in ("csv", "tsv"):
