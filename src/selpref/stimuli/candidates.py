@@ -26,7 +26,7 @@ _NEAR_MISS = 1.5  # the cost of a word whose event is just outside its band
 _VOUCHED = 3  # occurrences with a verb that are no accident
 _FAMILIAR = 30  # occurrences of the pool's words with a verb, from which an absence tells
 _TYPICAL = 0.25  # the share of a role from which a type is typical of it
-_SUFFIX = "(e|ee|er|or|ing)?$"
+_SUFFIX = "(e|ee|er|or|ing|ion|ation|ment)?$"
 
 
 def role_fit(scored: pl.DataFrame, slot: str) -> pl.Series:
