@@ -103,7 +103,7 @@ def test_a_factorial_draft_of_sentences(english):
     assert found.rows["word"].to_list() == ["beers", "statues"] * 2
     assert found.contrasts["lower"].to_list() == ["implausible active", "implausible passive"]
     with pytest.raises(RowError, match="row 3: item 1 has the condition 'plausible' twice"):
-        english.check(draft, sentence="text", condition="plausibility")
+        english.check(draft | {"item": 1}, sentence="text", condition="plausibility")
 
 
 def test_a_swapped_noun_is_replaced_in_both_rows(english):

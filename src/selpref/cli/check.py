@@ -1,20 +1,41 @@
 """`selpref check`: report on a draft's contrasts and matching, and suggest replacements."""
 
-from typing import Annotated
+import sys
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Annotated, Any
 
 import typer
 
 from selpref.api import load
-from selpref.cli import corpus_options, options, shapes, stimuli
+from selpref.cli import corpus_options, flag, options, shapes, stimuli
+from selpref.cli import ratings as rating_options
+from selpref.cli.output import check_output
+from selpref.errors import InputError, reworded
+from selpref.norms import Norms, Reading, read_norms
 from selpref.stimuli import Check
 from selpref.stimuli import check as check_draft
+from selpref.tables.figures import plot_format
 
-_SHOWN = ["item", "higher", "lower", "higher_fit", "lower_fit", "difference", "needed", "verdict"]
+_NAMES = ["item", "higher", "lower", "higher_word", "lower_word"]
+_SHOWN = [*_NAMES, "higher_fit", "lower_fit", "difference", "needed", "verdict"]
+_RATED = [*_NAMES, "higher_rating", "lower_rating", "rating_needed", "verdict", "predicted"]
+_FOR_RATINGS = (
+    "plot",
+    "rating_column",
+    "scale",
+    "drop_outliers",
+    "rater",
+    "item_by",
+    "skip",
+    "keep",
+)
 
 
 def check(
     context: typer.Context,
     file: Annotated[str, typer.Argument(metavar="DRAFT", help="A table of items, or -.")],
+    further: Annotated[list[str] | None, typer.Argument(metavar="", hidden=True)] = None,
     expect: Annotated[
         shapes.Names,
         typer.Option(metavar="'A>B'", help="Which conditions should fit better. Repeatable."),
@@ -34,6 +55,20 @@ def check(
     suggestions: Annotated[
         int, typer.Option(min=0, metavar="N", help="Replacements for each flagged contrast.")
     ] = 3,
+    ratings: Annotated[
+        list[str] | None,
+        typer.Option(metavar="FILE...", help="Judge by people's ratings: raw results, or means."),
+    ] = None,
+    plot: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Draw the ratings: png, pdf or svg.")
+    ] = None,
+    scale: rating_options.Scale = None,
+    drop_outliers: rating_options.DropOutliers = False,
+    skip: rating_options.Skip = None,
+    keep: rating_options.Keep = None,
+    rater: rating_options.Rater = None,
+    item_by: rating_options.ItemBy = None,
+    rating_column: options.RatingColumn = None,
     words: stimuli.Words = None,
     norms: stimuli.Norms = None,
     match: stimuli.Match = None,
@@ -77,6 +112,13 @@ def check(
 ) -> None:
     """Check a draft: each condition's fit, frequency and length, and the items to mend."""
     stimuli.check_destination(format, output, overwrite)
+    if further and not ratings:
+        raise InputError(f"check one draft at a time; if {further[0]} has ratings, give --ratings")
+    for name in () if ratings else filter(context.params.get, _FOR_RATINGS):
+        raise InputError(f"{flag(name)} is for people's ratings; give them with --ratings FILE")
+    if plot is not None:
+        check_output(plot_format(plot), plot, overwrite)
+    people = _read_ratings([*ratings, *(further or ())], context.params) if ratings else None
     chosen = load(model).scorer(scorer)
     matching = stimuli.matching(chosen, words, norms, match, encoding)
     with shapes.opened(file, context.params) as (draft, shape):
@@ -89,23 +131,49 @@ def check(
             min_difference=min_difference,
             critical=critical,
             suggestions=suggestions,
+            ratings=people,
             **matching,
         )
     if stimuli.deliver(report, report.contrasts, format, output, overwrite):
         _describe(report)
+    else:
+        for line in [*report.remarks, *([] if report.compared else [report.summary])]:
+            stimuli.say(reworded(line, flag), sys.stderr)
+    if plot is not None:
+        report.plot(plot)
+
+
+def _read_ratings(files: list[str], params: Mapping[str, Any]) -> Norms:
+    """The draft's options for columns and sheets do not hold for the ratings."""
+    reading = Reading(
+        columns=options.named_columns(rating=params["rating_column"]),
+        rater=params["rater"],
+        item_by=params["item_by"] or (),
+        scale=params["scale"],
+        skip=params["skip"] or (),
+        keep=params["keep"] or (),
+    )
+    try:
+        norms = read_norms(files, reading, drop_outliers=params["drop_outliers"])
+    except InputError as error:
+        raise InputError(
+            f"{error}. For every option on ratings, average them first with selpref ratings"
+        ) from None
+    rating_options.tell(norms.remarks)
+    return norms
 
 
 def _describe(report: Check) -> None:
     stimuli.describe_conditions(report)
-    if report.contrasts.is_empty():
-        stimuli.say("\nNo item has two conditions, so there is no contrast to check.")
-        return
+    if report.compared:
+        pairs = report.contrasts.select("higher", "lower").unique(maintain_order=True).rows()
+        stimuli.say("\nExpected: " + "; ".join(f"{higher} > {lower}" for higher, lower in pairs))
+    stimuli.say(report.summary if report.compared else f"\n{report.summary}")
+    for remark in report.remarks:
+        stimuli.say(reworded(remark, flag))
     flagged = report.flagged
-    items, poor = report.contrasts["item"].n_unique(), flagged["item"].n_unique()
-    pairs = report.contrasts.select("higher", "lower").unique(maintain_order=True).rows()
-    stimuli.say("\nExpected: " + "; ".join(f"{higher} > {lower}" for higher, lower in pairs))
-    stimuli.say(f"{items - poor} of {items} items have a clear contrast.")
-    stimuli.section("Items to look at", flagged.select(_SHOWN))
-    stimuli.section("Replacements", report.suggestions)
+    shown = _SHOWN if report.rating_scale is None else _RATED
+    stimuli.section("Items to look at", flagged.select(shown))
+    stimuli.section("Replacements", report.suggestions.drop("sentence", strict=False))
     noted = report.rows.drop_nulls("note").join(flagged, on="item", how="semi")
     stimuli.section("Notes", noted.select("item", "condition", "note"))

@@ -32,6 +32,9 @@ Skip = Annotated[
     list[str] | None,
     _option("--skip", "LABEL", "Leave out trials with this label, such as filler. Repeatable."),
 ]
+DropOutliers = Annotated[
+    bool, _option("--drop-outliers", None, "Leave out raters who disagree with the rest.")
+]
 Keep = Annotated[
     list[str] | None,
     _option("--keep", "LABEL", "Count what is left out under this label, such as unfinished."),
@@ -81,9 +84,7 @@ def ratings(
     raters: Annotated[
         Path | None, _option("--raters", "FILE", "Also save each rater's agreement with the rest.")
     ] = None,
-    drop_outliers: Annotated[
-        bool, _option("--drop-outliers", None, "Leave out raters who disagree with the rest.")
-    ] = False,
+    drop_outliers: DropOutliers = False,
     drop_rater: Annotated[
         list[str] | None, _option("--drop-rater", "ID", "Leave out this rater. Repeatable.")
     ] = None,

@@ -4,7 +4,7 @@ import re
 import sys
 from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated, Any, TextIO
 
 import polars as pl
 import typer
@@ -127,9 +127,9 @@ def deliver(
     return True
 
 
-def say(text: str) -> None:
+def say(text: str, file: TextIO | None = None) -> None:
     """Print a line that may quote a user's cells, which must not steer the terminal."""
-    print("".join(c if c.isprintable() or c == "\n" else " " for c in text), flush=True)
+    print("".join(c if c.isprintable() or c == "\n" else " " for c in text), file=file, flush=True)
 
 
 def section(title: str, table: pl.DataFrame) -> None:

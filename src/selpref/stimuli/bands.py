@@ -69,14 +69,15 @@ def reversal_bands(bands: Sequence[Band], scale: tuple[float, float]) -> list[Ba
 
 
 def clear_difference(
-    band: ErrorBand | None, higher: Floats, lower: Floats, spread: float
+    band: ErrorBand | None, higher: Floats, lower: Floats, spread: float, *, sentences: bool = False
 ) -> Floats:
     """The least difference between two fits that a scorer can resolve.
 
     It joins how far the error band reaches below the higher fit and above the lower.
-    With no error band, it is half the `spread` (standard deviation) of the fits.
+    Whole `sentences` need all of that: from there on, raters order about nine minimal pairs in
+    ten as their fits do. With no error band, it is half the `spread` (standard deviation) of fits.
     """
     if band is None:
         return np.full(np.broadcast(higher, lower).shape, spread / 2)
     down, up = higher - band.around(higher)[0], band.around(lower)[1] - lower
-    return np.asarray(_UNSHARED * np.hypot(down, up))
+    return np.asarray((1 if sentences else _UNSHARED) * np.hypot(down, up))

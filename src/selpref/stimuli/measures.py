@@ -86,6 +86,13 @@ class Measures:
             measured[column.name] = column.gather(own).fill_null(column.gather(base))
         return pl.DataFrame(measured)
 
+    def of_phrases(self, phrases: pl.Series, lemmas: pl.Series) -> pl.DataFrame:
+        """Like `of`. A phrase that is not counted whole has the mean frequency of its words."""
+        values = self.of(phrases, lemmas)
+        each = (self.zipf(pl.Series((text or "").split(), dtype=pl.String)) for text in phrases)
+        means = pl.Series([zipfs.mean() for zipfs in each], dtype=pl.Float64).round(2)
+        return values.with_columns(values["frequency"].fill_null(means))
+
 
 def word_column(table: pl.DataFrame) -> pl.Series:
     """A table's words, trimmed: the column that is named so, or else the first."""

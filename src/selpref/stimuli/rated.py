@@ -13,6 +13,7 @@ from selpref.items.columns import cells
 from selpref.items.text import plain_sentences
 from selpref.norms import Norms
 from selpref.norms.averaging import pooled
+from selpref.norms.reading import Scale
 from selpref.norms.trials import counted, some
 from selpref.stimuli.draft import Draft
 from selpref.stimuli.pool import Floats
@@ -29,6 +30,7 @@ class Rated:
     values: pl.DataFrame  # rating, rating_n and rating_sd, for each row of the draft
     unmatched: pl.DataFrame  # the norms' items that belong to no row
     remarks: list[str]
+    scale: Scale
 
 
 def match_ratings(draft: Draft, norms: Norms) -> Rated:
@@ -66,7 +68,7 @@ def match_ratings(draft: Draft, norms: Norms) -> Rated:
         for line, table in lists.items()
         if table.height
     ]
-    return Rated(values, unmatched, remarks)
+    return Rated(values, unmatched, remarks, norms.scale)
 
 
 def _keys(columns: Sequence[pl.Series], height: int) -> list[Key]:
@@ -142,9 +144,12 @@ def _named(table: pl.DataFrame) -> list[str]:
     return [" ".join(str(cell) for cell in row if cell) for row in table.select(labels).rows()]
 
 
-def least_difference(scale: tuple[float, float]) -> float:
-    """The least difference between two mean ratings that makes a contrast."""
-    return _LEAST * (scale[1] - scale[0])
+def least_difference(
+    scale: Scale, in_fits: float | None = None, fit_scale: Scale | None = None
+) -> float:
+    """The least difference of mean ratings that makes a contrast. A user may set it `in_fits`."""
+    share = _LEAST if in_fits is None or fit_scale is None else in_fits / np.ptp(fit_scale)
+    return float(share * np.ptp(scale))
 
 
 def sure_difference(rows: pl.DataFrame, higher: pl.Series, lower: pl.Series) -> Floats:
