@@ -48,7 +48,7 @@ def test_sentences_are_matched_first_and_what_is_left_is_told(english):
         (9, "plausible", "they drink the coffee", 7),
         (1, "implausible", "They drink the desk.", 1),
         (2, "plausible", "They wear the hat.", 6),
-        (8, "plausible", "It rains.", 5),
+        (3, "implausible", "It rains.", 5),
     ]
     ratings = pl.DataFrame(rated, ["item", "condition", "sentence", "rating"], orient="row")
     found = checked(english, ratings, draft)

@@ -44,7 +44,7 @@ def match_ratings(draft: Draft, norms: Norms) -> Rated:
     for row, key in enumerate(own_words):
         named = next((by_label[k[row]] for k in own_labels if k[row] in by_label), [])
         same = by_words.get(key, [])
-        free = [place for place in named if place not in taken]
+        free = [place for place in named if place not in taken and _alike(key, their_words[place])]
         found.append([place for place in same if place in named] or same or free[: len(free) == 1])
         if found[-1] and key and not same and their_words[found[-1][0]]:
             changed.append(row)
@@ -69,6 +69,11 @@ def match_ratings(draft: Draft, norms: Norms) -> Rated:
         if table.height
     ]
     return Rated(values, unmatched, remarks, norms.scale)
+
+
+def _alike(one: Key, other: Key) -> bool:
+    """Whether one text could be an edit of the other. Another study has its own item 1."""
+    return not (one and other) or 2 * len({*one} & {*other}) > min(len({*one}), len({*other}))
 
 
 def _keys(columns: Sequence[pl.Series], height: int) -> list[Key]:

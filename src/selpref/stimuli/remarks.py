@@ -17,7 +17,7 @@ def on_animacy(contrasts: pl.DataFrame, higher: pl.Series, lower: pl.Series) -> 
     known = contrasts.select("item", *SIDES, first=higher, second=lower).drop_nulls()
     lines = []
     for (one, other), part in known.group_by(SIDES, maintain_order=True):
-        first, second = part["first"].sum(), part["second"].sum()
+        first, second = int(part["first"].sum()), int(part["second"].sum())
         if abs(first - second) >= max(min(2, part.height), _CONFOUNDED * part.height):
             items = part.filter(pl.col("first") != pl.col("second"))["item"].to_list()
             lines.append(

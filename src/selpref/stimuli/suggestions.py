@@ -22,9 +22,9 @@ from selpref.stimuli.replacements import Replacements, with_word
 
 Row = dict[str, Any]
 
-_MOST_RATED = 300  # new sentences or events, for all of a draft, where the encoder rates them
-_MOST_TRIED = 16  # of them for one contrast
-_LEAST_TRIED = 5
+_MOST_RATED = 160  # new sentences or events, for all of a draft, where the encoder rates them
+_MOST_TRIED = 12  # of them for one contrast
+_LEAST_TRIED = 4
 _MOST_SOUGHT = 400  # contrasts, where the tables alone score the replacements
 _TEXTS = ("item", "condition", "replace", "with")
 _FITS = ("higher_fit", "lower_fit", "difference")
