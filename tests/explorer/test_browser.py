@@ -1,16 +1,13 @@
 """Journeys through `selpref explore` in a real browser."""
 
-import os
 import re
-import shutil
 import subprocess
 import sys
 
 import polars as pl
 import pytest
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
-BROWSERS = ("chromium", "chromium-browser", "google-chrome")
 DRAFT = """Nr,Type,Stimulus text
 1,plausible,The cook peeled the potato.
 1,implausible,The potato peeled the cook.
@@ -24,19 +21,6 @@ DROP = """([name, content]) => {
     document.querySelector(".drop").dispatchEvent(event);
 }"""
 PATIENCE = 120_000  # ms; the first text may fetch the parser
-
-
-@pytest.fixture(scope="module")
-def browser():
-    path = os.environ.get("SELPREF_BROWSER") or next(
-        filter(None, map(shutil.which, BROWSERS)), None
-    )
-    if path is None:
-        stop = pytest.fail if os.environ.get("SELPREF_REQUIRE_BROWSER") == "1" else pytest.skip
-        stop("there is no Chromium on PATH; install it, or name it in SELPREF_BROWSER")
-    expect.set_options(timeout=PATIENCE)
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=path, args=["--disable-gpu"])
 
 
 @pytest.fixture(scope="module")
@@ -56,6 +40,7 @@ def url(browser):
 def page(browser, url):
     """A page that must ask no other address, run no stray script and break no policy."""
     page, faults = browser.new_page(base_url=url), []
+    expect.set_options(timeout=PATIENCE)
     page.set_default_timeout(PATIENCE)
     page.on("request", lambda sent: sent.url.startswith(url) or faults.append(sent.url))
     page.on("console", lambda message: faults.append(message.text))
@@ -100,10 +85,29 @@ def test_drop_a_table_pick_its_columns_and_download_it(page):
     expect(page.locator(".strips circle")).to_have_count(4)
     expect(page.get_by_role("cell", name="reversed")).to_have_count(1)
     with page.expect_download() as download:
-        page.get_by_role("link", name="CSV").click()
+        page.get_by_role("button", name="CSV").click()
     scored = pl.read_csv(download.value.path())
     assert scored["patient"].to_list() == ["potato", "cook", "cat", "milk"]
     assert scored["fit"][0] > scored["fit"][1]
+
+
+def test_fits_stay_in_view_and_a_reading_is_corrected(page):
+    wide = "sentence," + ",".join(f"remark_{n}" for n in range(12))
+    page.set_viewport_size({"width": 1280, "height": 900})
+    page.goto("/items")
+    page.evaluate(DROP, ["wide.csv", f"{wide}\nThe cat drank the brick.{',some words' * 12}\n"])
+    page.get_by_label("Expected order").press("Enter")  # which scores, and downloads nothing
+    page.wait_for_url(re.compile("marked="))
+    page.get_by_role("link", name="Edit the reading").click()
+    page.get_by_label("patient").fill("milk")
+    page.get_by_role("button", name="Rescore").click()
+    expect(page.get_by_role("cell", name="the reading was corrected")).to_be_in_viewport(ratio=0.9)
+    expect(page.get_by_role("columnheader", name="fit", exact=True)).to_be_in_viewport(ratio=0.9)
+    page.get_by_label("The column remark_0 holds").select_option("item")
+    with page.expect_download() as download:
+        page.get_by_role("button", name="CSV").click()
+    assert "use=sentence&use=item" in download.value.url
+    assert pl.read_csv(download.value.path())["patient"].to_list() == ["milk"]
 
 
 def test_a_large_file_is_refused_before_it_is_sent(page, tmp_path):
@@ -141,6 +145,8 @@ def test_paste_a_text(page):
         "/noun?q=knife",
         "/triple?verb=shoot&role=agent&noun=deer",
         "/items",
+        "/lists",
+        "/ratings",
         "/design?items=drink",
         "/text?text=The cook ate them.",
     ],

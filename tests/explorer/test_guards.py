@@ -22,7 +22,7 @@ def test_a_host_name_can_be_allowed(hunt):
     assert client.get("/", headers={"Host": "lab.test:8642"}).status_code == 200
 
 
-@pytest.mark.parametrize("path", ["/items", "/text"])
+@pytest.mark.parametrize("path", ["/items", "/text", "/lists/a", "/ratings/a"])
 @pytest.mark.parametrize(
     ("headers", "status"),
     [
@@ -63,12 +63,16 @@ def test_no_path_in_a_request_is_read(site, tmp_path):
 def test_users_words_stay_text_in_every_view(site):
     cell = SCRIPT.replace('"', "")
     table = f"item,condition,verb,patient,{cell}\n1,{cell},shoot,deer,{cell}\n1,b,shoot,{cell},\n"
+    rated = f"rater,item,condition,rating\n{cell},1,{cell},7\n{cell},1,b,1\n"
     pages = [
         site.get("/search", 404, q=SCRIPT),
         site.get("/verb", 404, q="shoot", versus=SCRIPT),
         site.get("/triple", 404, verb=SCRIPT, role="agent", noun=SCRIPT, given_patient=SCRIPT),
         site.get("/triple", 400, verb="shoot", role=SCRIPT, noun="deer"),
         site.get(site.upload(table, cell)),
+        site.get(site.upload(table, cell, "/lists")),
+        site.get(site.upload(rated, cell, "/ratings")),
+        site.get(site.upload(table), ratings=site.upload(rated, cell, "/ratings").split("/")[-1]),
         site.get("/design", 400, items=SCRIPT, template=SCRIPT, words=SCRIPT),
         site.get("/text", text=f"The hunter shot {SCRIPT}."),
     ]

@@ -1,10 +1,10 @@
 import io
-import zipfile
 
 import polars as pl
 import pytest
+import xlsxwriter
 
-from selpref.explorer import plots
+from selpref.explorer import design, plots
 from selpref.tables import read_table, write_table
 
 DRAFT = """item,condition,verb,role,noun
@@ -24,11 +24,58 @@ def test_a_draft_is_scored_plotted_and_checked(site, hunt):
     assert len(page.section("Fit by condition", "//circle")) == 4
     assert "1 of 2 clear" in page.text
     assert "reversed" in page.section("Contrasts", "//td")
-    xlsx, csv, report = page.all("//a[@download]/@href")
     expected = hunt.score_table(pl.read_csv(DRAFT.encode()))["fit"].to_list()
-    for address in (xlsx, csv):
-        assert downloaded(site, address)["fit"].cast(float).to_list() == pytest.approx(expected)
-    assert "contrasts.csv" in zipfile.ZipFile(io.BytesIO(site.client.get(report).data)).namelist()
+    for label in ("Download xlsx", "CSV"):
+        assert site.download(page, label)["fit"].cast(float).to_list() == pytest.approx(expected)
+    assert "contrasts" in site.download(page, "Check report")
+
+
+def test_a_download_follows_marks_that_were_not_yet_scored(site, hunt):
+    page = site.get(site.upload("verb,patient,other\nshoot,deer,forest\n"))
+    scored = site.download(page, "CSV", {"use": ["verb", "", "patient"]})
+    assert float(scored["fit"][0]) == pytest.approx(hunt.score("shoot", "patient", "forest"))
+    refused = site.press(page, "CSV", {"use": ["verb", "", ""]}, status=400)
+    assert "Say what the columns hold" in site.press(refused, "Back to the form", status=400).text
+
+
+def test_another_sheet_has_its_own_marks(site):
+    with xlsxwriter.Workbook(book := io.BytesIO()) as workbook:
+        pl.DataFrame({"verb": ["shoot"], "patient": ["deer"]}).write_excel(workbook, "one")
+        pl.DataFrame({"agent": ["hunter"], "verb": ["shoot"]}).write_excel(workbook, "two")
+    page = site.get(site.upload(book.getvalue(), "two.xlsx"), sheet="one")
+    page = site.press(page, "Read again", {"sheet": "two"})
+    assert page.all("//select[@name='use']//option[@selected]/@value") == ["agent", "verb"]
+
+
+def test_the_footer_has_the_chosen_scorers_scale(shipped_site):
+    address = shipped_site.upload("verb,role,noun\neat,patient,apple\n")
+    assert "from 1 to 7" in shipped_site.get(address).all("//footer")[0]
+    assert "not ratings" in shipped_site.get(address, scorer="frequency").all("//footer")[0]
+
+
+def test_lettered_items_fillers_and_further_factors_need_no_marks(site):
+    rows = "1a,,shoot,deer\n1b,,shoot,director\n2,filler,track,lion\n"
+    assert "1 of 1 clear" in site.get(site.upload("item,type,verb,patient\n" + rows)).text
+    rows = "".join(
+        f"{item},{condition},{load},shoot,{noun}\n"
+        for item in (1, 2)
+        for condition, noun in [("plausible", "deer"), ("implausible", "director")]
+        for load in ("light", "heavy")
+    )
+    assert "4 of 4 clear" in site.get(site.upload("item,condition,load,verb,patient\n" + rows)).text
+
+
+def test_there_is_no_all_clear_where_nothing_was_compared(site):
+    page = site.get(site.upload("item,condition,verb,patient\n1,a,shoot,deer\n2,b,shoot,lion\n"))
+    assert page.section("Contrasts", "//*[@class='badge poor']") == ["nothing compared"]
+
+
+def test_the_critical_words_and_a_confound_of_animacy_are_shown(shipped_site):
+    pairs = [("feed", "dog", "desk"), ("hire", "nurse", "spoon"), ("tame", "lion", "door")] * 2
+    rows = "".join(f"{verb},{good},{bad}\n" for verb, good, bad in pairs)
+    page = shipped_site.get(shipped_site.upload("verb,plausible,implausible\n" + rows))
+    assert "nima" in page.section("Contrasts", "//*[@class='notice']")[0]
+    assert {"dog", "desk"} <= set(page.all("//*[@aria-label='The critical words']//td"))
 
 
 def test_the_expected_order_can_be_named(site):
@@ -41,7 +88,7 @@ def test_unknown_headings_are_asked_about_and_the_choice_reaches_the_download(si
     assert "Say what the columns hold" in site.get(address).text
     assert "which role" in site.get(address, 400, use=["verb", "noun", ""]).alert
     page = site.get(address, use=["verb", "noun", ""], role="patient")
-    header, row = site.client.get(page.all("//a[.='CSV']/@href")[0]).text.splitlines()
+    header, row = site.client.get(site.address(page, "CSV")).text.splitlines()
     assert header == "Wort;*;^a$;fit;note"
     fit = float(row.split(";")[3].replace(",", "."))
     assert fit == pytest.approx(hunt.score("shoot", "patient", "deer"))
@@ -96,10 +143,39 @@ def test_a_design_and_its_downloads_agree(shipped_site):
     assert "xyzzy" in page.section("No item for these")[0]
     sentences = page.section("2 items", "//td[3]")
     assert [sentence.split()[1] for sentence in sentences] == ["drank", "drank", "wore", "wore"]
-    study, xlsx, _ = page.all("//a[@download]/@href")
-    assert downloaded(shipped_site, xlsx)["sentence"].to_list() == sentences
-    files = zipfile.ZipFile(io.BytesIO(shipped_site.client.get(study).data))
-    assert pl.read_csv(files.read("list_1.csv"))["sentence"].to_list() == sentences[::3]
+    files = shipped_site.download(page, "Download the lists")
+    assert sorted(files["list_1"]["sentence"]) == sentences[::3]
+    for label in ("As one xlsx", "As one CSV"):
+        lists = shipped_site.download(page, label)
+        assert lists["list", "sentence"].equals(files["lists"]["list", "sentence"])
+
+
+@pytest.mark.parametrize(
+    ("typed", "verbs", "words"),
+    [
+        ("drink peel  repair", True, ["drink", "peel", "repair"]),
+        (
+            "pick up to wear\ndrink peel, throw away",
+            True,
+            ["pick up", "to wear", "drink", "peel", "throw away"],
+        ),
+        ("soup the horse ice cream", False, ["soup", "the horse", "ice cream"]),
+        ("old horse, cold soup", False, ["old horse", "cold soup"]),
+    ],
+)
+def test_spaces_part_words_but_not_phrases(shipped_site, typed, verbs, words):
+    with shipped_site.client.application.test_request_context(query_string={"items": typed}):
+        assert design._words("items", verbs) == words
+
+
+def test_several_templates_cross_with_the_conditions(shipped_site):
+    templates = "active=Sam {verb:past} the {noun}.\r\npassive=The {noun} was {verb:participle}."
+    page = shipped_site.get("/design", items="drink wear", template=templates)
+    assert page.section("2 items in 4 conditions", "//td[2]")[:2] == [
+        "plausible active",
+        "plausible passive",
+    ]
+    assert "cannot be balanced" in page.text
 
 
 @pytest.mark.parametrize(

@@ -7,7 +7,7 @@ import pytest
 import xlsxwriter
 from polars.testing import assert_frame_equal
 
-from selpref.tables import read_table, write_table
+from selpref.tables import write_table
 
 LONG = pl.DataFrame(
     {
@@ -58,9 +58,8 @@ def both(run, shipped_site, tmp_path):
         result = run("score", "--file", file, *options)
         assert result.status == 0, result.err
         page = shipped_site.get(shipped_site.upload(content, name), **marks)
-        sent = shipped_site.client.get(page.all("//a[.='Download xlsx']/@href")[0]).data
         shell = table_of(result.out)
-        shown = table_of(read_table(io.BytesIO(sent)).table.write_csv())
+        shown = table_of(shipped_site.download(page, "Download xlsx").write_csv())
         assert_frame_equal(shown, shell, check_dtypes=False)
         return shell, page
 

@@ -75,9 +75,9 @@ def test_another_language_says_what_it_lacks(german_site):
     assert "with …" in page.section("Other slots")[0]
     assert "escape" in german_site.get("/noun", q="deer").text
     assert "which is English" in german_site.get("/triple", **DEER, others=1).text
-    assert "--parser" in german_site.get("/text").alert
+    assert "needs a parser" in german_site.get("/text").alert
     sentences = german_site.upload("sentence\nDer Jäger schießt.\n")
-    assert "--parser" in german_site.get(sentences, 400).alert
+    assert "needs a parser" in german_site.get(sentences, 400).alert
 
 
 def test_an_unparsed_model_says_what_it_lacks(visit, tmp_path):

@@ -2,14 +2,25 @@
 
 from collections.abc import Sequence
 
-from flask import Flask, Response, abort, render_template, request
+from flask import Flask, Response, abort, render_template, request, url_for
 from werkzeug.exceptions import HTTPException, SecurityError
 
 from selpref import __version__
 from selpref.api import Model
 from selpref.errors import SelprefError
-from selpref.explorer import design, display, items, plots, text, triple, word_pages
-from selpref.explorer.state import KEPT, MAX_UPLOAD, State
+from selpref.explorer import (
+    design,
+    display,
+    forms,
+    items,
+    lists,
+    plots,
+    ratings,
+    text,
+    triple,
+    word_pages,
+)
+from selpref.explorer.state import KEPT, MAX_UPLOAD, MOST_FILES, State
 from selpref.roles import ROLES
 from selpref.scorers import SCORERS
 
@@ -22,15 +33,15 @@ _HEADERS = {
     "X-Content-Type-Options": "nosniff",
 }
 _TOO_LARGE = (
-    f"the explorer takes up to {MAX_UPLOAD // 10**6} MB; for a larger table, use the command "
-    "selpref score --file"
+    f"the explorer takes up to {MAX_UPLOAD // 10**6} MB at a time, in up to {MOST_FILES} files; "
+    "for more, use the selpref command"
 )
 _PROBLEMS = {
     403: ("Refused", "this was sent from another site; use the explorer's own form"),
     404: ("No such page", "there is nothing at this address"),
     410: (
         "No longer here",
-        f"only the last {KEPT} tables and long texts are kept, until the explorer stops; "
+        f"only the last {KEPT} uploads and long texts are kept, until the explorer stops; "
         "send yours again",
     ),
     413: ("Too large", _TOO_LARGE),
@@ -45,12 +56,14 @@ def create_app(model: Model, *, hosts: Sequence[str] = (), parser: str | None = 
         TRUSTED_HOSTS=["localhost", "127.0.0.1", *hosts],
         MAX_CONTENT_LENGTH=MAX_UPLOAD,
         MAX_FORM_MEMORY_SIZE=MAX_UPLOAD,
+        MAX_FORM_PARTS=10_000,  # a mark for each column, and a field for each corrected word
     )
     app.extensions["selpref"] = State(model, parser)
-    for module in (word_pages, triple, items, design, text):
+    for module in (word_pages, triple, items, design, lists, ratings, text):
         app.register_blueprint(module.views)
     app.jinja_env.trim_blocks = app.jinja_env.lstrip_blocks = True
     app.jinja_env.filters.update(display.FILTERS)
+    app.jinja_env.tests["fix"] = forms.FIX.fullmatch
     app.jinja_env.globals.update(
         store=model.store,
         scale=model.scorer().scale or (0, 1),
@@ -59,9 +72,11 @@ def create_app(model: Model, *, hosts: Sequence[str] = (), parser: str | None = 
         roles=ROLES,
         scorers=SCORERS,
         max_upload=MAX_UPLOAD,
+        most_files=MOST_FILES,
         too_large=_TOO_LARGE,
         plots=plots,
         here=display.here,
+        fingerprint=forms.fingerprint,
     )
     app.before_request(_refuse_other_sites)
     app.after_request(_protect)
@@ -89,11 +104,15 @@ def _protect(response: Response) -> Response:
 
 def _http_problem(error: HTTPException) -> Response:
     if isinstance(error, SecurityError):  # whoever asks under another name is told nothing
-        advice = "The explorer does not answer to this host name; see its option --allow-host.\n"
+        advice = "The explorer answers to this host name only if it is allowed at the start.\n"
         return Response(advice, 400, mimetype="text/plain")
     title, reason = _PROBLEMS.get(error.code or 500, (error.name, error.description))
     return Response(render_template("problem.html", title=title, reason=reason), error.code)
 
 
 def _problem(error: SelprefError) -> Response:
-    return Response(render_template("problem.html", title="That did not work", reason=error), 400)
+    """A download or a reading that fails leads back to its upload's view, with the same fields."""
+    token = (request.view_args or {}).get("token")
+    view = token and url_for(".table", token=token)
+    page = render_template("problem.html", title="That did not work", reason=error, view=view)
+    return Response(page, 400)

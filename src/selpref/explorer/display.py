@@ -1,13 +1,14 @@
 """Words, numbers and messages as the page shows them."""
 
 import re
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Sequence
 from urllib.parse import urlencode
 
 import polars as pl
 from flask import request
 
 from selpref.errors import reworded
+from selpref.roles import ROLES
 from selpref.tables.display import flatten
 
 # The page's fields for the options that the library's messages name.
@@ -15,22 +16,46 @@ _FIELDS = {
     "header": "“Column names”",
     "header_row": "“Header row”",
     "words": "“Choose from”",
-    "bands": "“Bands”",
+    "bands": "“Add an intermediate condition”",
+    "template": "“Sentence templates”",
+    "any_animacy": "“Let animacy differ”",
+    "frequency": "“Frequency gap”",
+    "length": "“Length gap”",
     "role": "“Role of the nouns”",
     "given": "a fixed noun",
+    "expect": "“Expected order”",
+    "critical": "“Critical word”",
+    "max_run": "“Longest run”",
     "sentence": "mark each as “a condition’s text”",
-    **{name: f"the mark “{name}”" for name in ("item", "condition", "verb", "noun")},
+    "versions": "the mark “a condition’s text”",
+    **{name: f"the mark “{name}”" for name in ("item", "condition", "verb", "noun", *ROLES)},
+    "role_column": "the mark “role”",
     "preposition": "the mark “preposition”",
     "oblique": "the mark “preposition's noun”",
+    "parser": "the parser that the explorer is started with",
+}
+# And where a message is about people's ratings.
+_RATING_FIELDS = {
+    **{name: f"“{name.title()} column”" for name in ("rating", "sentence", "item", "condition")},
+    "rater": "“Rater column”",
+    "item_by": "“Average by”",
+    "skip": "“Trials to leave out”",
+    "keep": "“Trials to count”",
+    "drop_outliers": "“Drop outliers”",
+    "ratings_header_row": "“Header row”",
 }
 _SLOTS = {"subj": "subject", "obj": "object", "iobj": "indirect object", "comp": "complement"}
 _SLOTS |= {"pred": "predicate", "amod": "adjective"}
 
 
-def here(path: str | None = None, **changes: str | int) -> str:
-    """This view's address, or another path's, with the same query but for some changes."""
+def here(path: str | None = None, **changes: str | int | None) -> str:
+    """This view's address, or another path's, with the same query but for some changes.
+
+    A change to None leaves a field out.
+    """
     kept = [pair for pair in request.args.items(multi=True) if pair[0] not in changes]
-    return f"{path or request.path}?{urlencode([*kept, *changes.items()])}"
+    new = [pair for pair in changes.items() if pair[1] is not None]
+    return f"{path or request.path}?{urlencode([*kept, *new])}"
 
 
 def _word(lemma: str) -> str:
@@ -42,6 +67,8 @@ def _slot(name: str) -> str:
 
 
 def _number(value: object, places: int = 2) -> str:
+    if isinstance(value, bool):
+        return "yes" if value else "no"
     if isinstance(value, float):
         return f"{round(value, places) + 0:.{places}f}".replace("-", "−")
     return f"{value:,}" if isinstance(value, int) else "–" if value is None else str(value)
@@ -51,9 +78,15 @@ def _percent(share: float) -> str:
     return "<1%" if 0 < share < 0.005 else f"{share:.0%}"
 
 
-def _sentence(message: object) -> str:
+def _worded(message: object, of_ratings: bool = False) -> str:
+    """A message of the library, with the page's fields in place of its options."""
+    fields = _FIELDS | (_RATING_FIELDS if of_ratings or request.blueprint == "ratings" else {})
+    return reworded(message, lambda name, _: fields.get(name, f"“{_word(name).capitalize()}”"))
+
+
+def _sentence(message: object, of_ratings: bool = False) -> str:
     """A message of the library as a sentence. A file's name at its start keeps its case."""
-    text = reworded(message, lambda name, _: _FIELDS.get(name, f"“{_word(name).capitalize()}”"))
+    text = _worded(message, of_ratings)
     text = re.sub(r"^[a-z]+ ", lambda word: word[0].capitalize(), text)
     return text if text.endswith((".", "?")) else f"{text}."
 
@@ -71,6 +104,12 @@ def _filled(table: pl.DataFrame, own: int) -> pl.DataFrame:
     """A table without the empty columns that were added after the user's `own`."""
     kept = (c for place, c in enumerate(table) if place < own or c.null_count() < len(c))
     return pl.DataFrame({column.name: column for column in kept})
+
+
+def _ending_in(table: pl.DataFrame, last: Sequence[str]) -> pl.DataFrame:
+    """A table with some columns moved to its end."""
+    names = [name for name in table.columns if name not in last] + list(last)
+    return pl.DataFrame([table.get_column(name) for name in names])
 
 
 def _fillers(listed: str | None) -> dict[str, list[str]]:
@@ -91,7 +130,9 @@ FILTERS: dict[str, Callable[..., object]] = {
     "number": _number,
     "marked": _marked,
     "percent": _percent,
+    "worded": _worded,
     "sentence": _sentence,
+    "ending_in": _ending_in,
     "columns": _columns,
     "cells": lambda table: flatten(table).rows(),
     "records": pl.DataFrame.to_dicts,

@@ -16,22 +16,22 @@ def table_file(table: pl.DataFrame, stem: str, format: str, like: Sheet | None =
     if like and format == "csv":
         # A download is opened in a spreadsheet, so even the user's own cells are made inert.
         like = replace(like, headings={}, dialect=Dialect(bom=True) if like.cells else like.dialect)
-    return _send(_bytes(table, format, like), f"{stem}.{format}")
+    return _send(content(table, format, like), f"{stem}.{format}")
 
 
 def archive(tables: Mapping[str, pl.DataFrame], stem: str) -> Response:
     """A zip of CSV files."""
-    with ZipFile(content := BytesIO(), "w", ZIP_DEFLATED) as files:
+    with ZipFile(buffer := BytesIO(), "w", ZIP_DEFLATED) as files:
         for name, table in tables.items():
-            files.writestr(f"{name}.csv", _bytes(table, "csv", None))
-    return _send(content.getvalue(), f"{stem}.zip")
+            files.writestr(f"{name}.csv", content(table, "csv"))
+    return _send(buffer.getvalue(), f"{stem}.zip")
 
 
-def _bytes(table: pl.DataFrame, format: str, like: Sheet | None) -> bytes:
-    write_table(table, content := BytesIO(), format=format, like=like)
-    return content.getvalue()
+def content(table: pl.DataFrame, format: str, like: Sheet | None = None) -> bytes:
+    write_table(table, buffer := BytesIO(), format=format, like=like)
+    return buffer.getvalue()
 
 
-def _send(content: bytes, name: str) -> Response:
+def _send(file: bytes, name: str) -> Response:
     printable = "".join(filter(str.isprintable, name))
-    return send_file(BytesIO(content), as_attachment=True, download_name=printable)
+    return send_file(BytesIO(file), as_attachment=True, download_name=printable)

@@ -81,6 +81,35 @@ def strips(rows: pl.DataFrame, scale: tuple[float, float] | None) -> Strips | No
     return Strips(ticks(*(scale or (fits.min(), fits.max()))), conditions)
 
 
+@dataclass(frozen=True)
+class Scatter:
+    """People's ratings against fits."""
+
+    fit_ticks: list[float]
+    rating_ticks: list[float]
+    conditions: list[str]
+    dots: list[tuple[int, float, float, str]]  # the condition's place, fit, rating and label
+    n: int
+    rho: float | None
+
+
+def scatter(
+    rows: pl.DataFrame, scale: tuple[float, float] | None, rating_scale: tuple[float, float]
+) -> Scatter | None:
+    """From `condition`, `fit`, `rating` and `label`. None if nothing has both numbers."""
+    rows = rows.drop_nulls(["fit", "rating"])
+    if rows.is_empty():
+        return None
+    names = rows["condition"].unique(maintain_order=True).to_list()
+    shown = rows.group_by("condition", maintain_order=True).head(_MOST_DOTS)
+    series = pl.col("condition").cast(pl.Enum(names)).to_physical()
+    dots = shown.select(series, "fit", "rating", "label").rows()
+    rho = rows.select(pl.corr("fit", "rating", method="spearman").fill_nan(None)).item()
+    fits = rows["fit"].to_numpy()
+    axes = ticks(*(scale or (fits.min(), fits.max()))), ticks(*rating_scale)
+    return Scatter(*axes, names, dots, rows.height, rho if rows.height > 2 else None)
+
+
 def ticks(low: float, high: float) -> list[float]:
     """Round numbers that span a range in at most about six steps."""
     if high <= low:

@@ -12,6 +12,7 @@ from selpref.api import Model
 from selpref.errors import InputError, SelprefError
 
 MAX_UPLOAD = 20_000_000  # bytes
+MOST_FILES = 900  # in one upload
 KEPT = 16  # uploads, and as many long texts
 
 T = TypeVar("T")
@@ -45,7 +46,7 @@ class Shelf(Generic[T]):
 class State:
     model: Model
     parser: str | None
-    uploads: Shelf[Upload] = field(default_factory=Shelf)
+    uploads: Shelf[list[Upload]] = field(default_factory=Shelf)  # the files that came together
     texts: Shelf[str] = field(default_factory=Shelf)
     parsing: Lock = field(default_factory=Lock)  # a spaCy pipeline serves one thread at a time
 
@@ -55,7 +56,7 @@ class State:
         if self.parser is None and language != "en":
             raise InputError(
                 f"the model's language is {language!r}, so reading sentences needs a parser for "
-                "it; start again with selpref explore --parser NAME"
+                "it; name one when you start the explorer"
             )
 
 

@@ -7,19 +7,23 @@ function working() {
   clearTimeout(waiting);
   waiting = setTimeout(() => (busy.textContent = "Working…"), 400);
 }
-addEventListener("submit", (event) => event.defaultPrevented || working());
+addEventListener("submit", (event) => {
+  // A download leaves the page in place, so nothing would end the wait.
+  if (!event.defaultPrevented && !event.submitter?.matches(".download")) working();
+});
 document.querySelector(".unfold")?.addEventListener("click", working);
 addEventListener("pagehide", () => {
   clearTimeout(waiting);
   busy.textContent = "";
 });
 
-// Take a file that is dropped anywhere on the upload page, and refuse a large one before sending.
+// Take a file that is dropped anywhere on an upload page, and refuse a large one before sending.
 const drop = document.querySelector(".drop");
 if (drop) {
   const input = drop.elements.file;
   drop.addEventListener("submit", (event) => {
-    if (input.files[0].size > Number(drop.dataset.most)) {
+    const size = [...input.files].reduce((sum, file) => sum + file.size, 0);
+    if (size > Number(drop.dataset.most)) {
       event.preventDefault();
       const alert = drop.querySelector(".alert");
       alert.textContent = drop.dataset.tooLarge;
