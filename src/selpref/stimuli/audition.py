@@ -5,7 +5,6 @@ from collections.abc import Callable, Mapping, Sequence
 import numpy as np
 import polars as pl
 
-from selpref.errors import option
 from selpref.items.scoring import sentence_fits
 from selpref.scorers import Scorer
 from selpref.stimuli.bands import Band
@@ -76,7 +75,7 @@ class Audition:
                 nearest = min(fits, key=lambda fit: abs(fit - band.low))
                 return (
                     f"no sentence is {band.name} (fit {band.low:.3g} to {band.high:.3g}): the "
-                    f"nearest of {len(fits)} has {nearest:.1f}; see {option('bands')}"
+                    f"nearest of {len(fits)} has {nearest:.1f}; widen the band"
                 )
         left = self._options[event].words[np.isfinite(self._costs(event, 0))]
         if len(left) and np.isin(left, list(chosen.values())).any(axis=1).all():

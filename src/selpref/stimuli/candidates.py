@@ -7,7 +7,6 @@ from dataclasses import dataclass
 import numpy as np
 import polars as pl
 
-from selpref.errors import option
 from selpref.items import score_events
 from selpref.scorers import Scorer
 from selpref.stimuli.attestation import USUAL, attest
@@ -160,7 +159,7 @@ def band_costs(
         which = f"{band.name} {kind} (fit {low:.3g} to {high:.3g})"
         if not inside.any():
             reach = f"{np.nanmin(fits):.2f} to {np.nanmax(fits):.2f}"
-            raise UnmetError(f"there is no {which}: fits run from {reach}; see {option('bands')}")
+            raise UnmetError(f"there is no {which}: fits run from {reach}; widen the band")
         if not (inside := inside & allowed[band.name]).any():
             raise UnmetError(f"no {which} is of the type asked for")
         if np.isinf(cost[inside]).all():
