@@ -20,12 +20,14 @@ from recipes.encoder.families import (
 )
 from recipes.encoder.network import Network
 from recipes.encoder.training import Lesson, learn, rate
-from recipes.encoder.variants import Swapper, unlabelled
+from recipes.encoder.variants import Swapper, corpus_sentences, garbled, unlabelled
 from selpref.encoder.pieces import Splitter
 from selpref.encoder.ratings import PLAUSIBILITY
 
-_ENSEMBLE = {"teacher": 0.65, "pupil": 0.35}
+_ENSEMBLE = {"teacher": 0.55, "pupil": 0.45}
 _NEW_FAMILIES = 11_000
+_GARBLED_FAMILIES = 2500
+_LEAST_NATURAL = 6.0  # someone wrote a corpus sentence to be understood, whatever the ensemble says
 _PART = 2000  # sentences, whose answers are saved together
 
 
@@ -56,11 +58,12 @@ class School:
     @cached_property
     def student(self) -> Network:
         """The pupil, once it has learnt the ensemble's answers and seen some labels again."""
-        answered = self._answered()
+        natural = corpus_sentences(self.corpus)
+        new = self._answered(set(natural)) + garbled(natural, _GARBLED_FAMILIES)
         network = self._network(backbone.BASE, rank=32, lowest=3)
         network.load_state_dict(self.pupil.state_dict())
         review = self._sentences[1::6] + self._events[::8] + self._labelled("errors")
-        self._teach(network, "student", answered + review, (2e-4, 0))
+        self._teach(network, "student", without_rated(new, self.ratings) + review, (2e-4, 0))
         return network
 
     def answers(self, member: str) -> np.ndarray:
@@ -76,13 +79,13 @@ class School:
             parts.append(np.load(path))
         return np.concatenate(parts)
 
-    def _answered(self) -> list[Family]:
+    def _answered(self, natural: set[str]) -> list[Family]:
         means = iter(sum(share * self.answers(member) for member, share in _ENSEMBLE.items()))
-        rated = (
-            Family(tuple(texts), tuple(float(next(means)) for _ in texts))
-            for texts in self._unlabelled
-        )
-        return without_rated(rated, self.ratings)
+
+        def rating(text: str) -> float:
+            return max(float(next(means)), _LEAST_NATURAL if text in natural else 1)
+
+        return [Family(tuple(texts), tuple(map(rating, texts))) for texts in self._unlabelled]
 
     @cached_property
     def _unlabelled(self) -> list[list[str]]:
@@ -91,7 +94,7 @@ class School:
         if not path.exists():
             arrays = self._arrays(backbone.BASE)
             swapper = Swapper(self.splitter, arrays["pieces.weights"] * arrays["pieces.steps"])
-            families = unlabelled(swapper, self._sentences, self.corpus)
+            families = unlabelled(swapper, self._sentences, corpus_sentences(self.corpus))
             path.write_text(json.dumps(list(itertools.islice(families, _NEW_FAMILIES))), "utf-8")
         return json.loads(path.read_text("utf-8"))
 

@@ -1,4 +1,4 @@
-"""Unlabelled families for the teachers to rate: sentences with other words swapped in."""
+"""More families than anyone labelled: sentences with other words swapped in."""
 
 import bz2
 import itertools
@@ -19,6 +19,7 @@ from selpref.store.resources import shipped
 _SHORT_SENTENCE = re.compile(r"(?:^|(?<=[a-z][.!?] )|(?<=[\"“]))[A-Z][a-z,' ]{18,70}[a-z][.!?]")
 _WORD = re.compile(r"\b[a-z]{3,}\b")
 _FARTHEST = 1500  # neighbours; ranks are drawn evenly on a log scale, so half are within 40
+_GARBLED = {1: 3.2, 2: 2.0, 3: 1.4}  # the rating of a sentence with so many random words
 _LINES = 6000  # of each corpus file
 
 
@@ -62,12 +63,14 @@ class Swapper:
         return [forms[nearest[int(len(nearest) ** self._random.random()) - 1]] for _ in range(3)]
 
 
-def unlabelled(swapper: Swapper, labelled: Sequence[Family], corpus: Path) -> Iterator[list[str]]:
+def unlabelled(
+    swapper: Swapper, labelled: Sequence[Family], natural: Sequence[str]
+) -> Iterator[list[str]]:
     """Families in a fixed order: three from good labelled sentences to one from the corpus."""
     draw = random.Random(0)
     best = (max(zip(family.ratings, family.texts, strict=True)) for family in labelled)
     seeds = [text for rating, text in best if rating >= 6 and len(text.split()) <= 14]
-    natural = as_read(_corpus_sentences(corpus))
+    natural = list(natural)
     draw.shuffle(seeds)
     draw.shuffle(natural)
     for place, seed in enumerate(seeds):
@@ -77,14 +80,31 @@ def unlabelled(swapper: Swapper, labelled: Sequence[Family], corpus: Path) -> It
             yield [natural[place // 3], *swapper.family(natural[place // 3])[:2]]
 
 
-def _corpus_sentences(corpus: Path) -> list[str]:
+def garbled(natural: Sequence[str], count: int) -> list[Family]:
+    """Corpus sentences beside copies with any words put in at random. These need no rater."""
+    draw = random.Random(1)
+    words = sorted(
+        {word for text in natural for word in text[:-1].lower().split() if word.isalpha()}
+    )
+    running = [word for text in natural for word in text[:-1].lower().split() if word.isalpha()]
+    families = []
+    for text in draw.sample(natural, count):
+        parts, changes = text[:-1].split(), draw.choice([1, 1, 2, 3])
+        for place in draw.sample(range(len(parts)), min(changes, len(parts))):
+            parts[place] = draw.choice(draw.choice([words, running]))
+        families.append(Family((text, " ".join(parts) + text[-1]), (6.6, _GARBLED[changes])))
+    return families
+
+
+def corpus_sentences(corpus: Path) -> list[str]:
+    """Short sentences from each genre of the corpus."""
     found = []
     for path in sorted(corpus.glob("*-1.txt.bz2")):
         with bz2.open(path, "rt", encoding="utf-8") as lines:
             found += _SHORT_SENTENCE.findall(
                 " ".join(map(str.strip, itertools.islice(lines, _LINES)))
             )[:2500]
-    return list(dict.fromkeys(found))
+    return as_read(list(dict.fromkeys(found)))
 
 
 def _put(text: str, word: re.Match[str], other: str) -> str:
