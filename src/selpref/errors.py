@@ -1,7 +1,7 @@
-"""The errors that selpref raises for a cause that the user can mend."""
+"""The errors that selpref raises for a cause that the user can mend, and how messages are put."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 
 _OPTION = re.compile(r"`([a-z_]+)(?:=([^`]*))?`")
@@ -15,6 +15,16 @@ def option(keyword: str, example: str | None = None) -> str:
 def reworded(message: object, word: Callable[[str, str | None], str]) -> str:
     """A message with each `option` in an interface's own terms, given its keyword and example."""
     return _OPTION.sub(lambda named: word(named[1], named[2]), str(message))
+
+
+def counted(number: int, noun: str) -> str:
+    """A number of things: "1 rating", "1,200 ratings"."""
+    return f"{number:,} {noun}{'s' * (number != 1)}"
+
+
+def some(names: Sequence[str], most: int = 5) -> str:
+    """The first few of some names, for a message."""
+    return ", ".join(names[:most]) + (f" and {len(names) - most:,} more" * (len(names) > most))
 
 
 class SelprefError(Exception):

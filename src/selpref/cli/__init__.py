@@ -33,7 +33,6 @@ COMMANDS = {
 
 # The keywords whose flags are not simply the same word.
 _FLAGS = {name: f"{name}-column" for name in ("verb", "noun", "rating", "item", "condition")}
-_FLAGS["bands"] = "band"
 
 
 def flag(keyword: str, example: str | None = None) -> str:

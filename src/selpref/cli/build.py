@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from selpref.cli import corpus_options
+from selpref.errors import counted
 
 if TYPE_CHECKING:
     from selpref.pipeline import Summary
@@ -111,7 +112,7 @@ def merge(
     from selpref.pipeline import merge_models
 
     words = merge_models(models, output, replace=replace)["totals"]["words"]
-    _say(f"Wrote {output}, from {len(models)} models and {_count(words, 'word')}.")
+    _say(f"Wrote {output}, from {len(models)} models and {counted(words, 'word')}.")
 
 
 @contextmanager
@@ -125,7 +126,7 @@ def _progress() -> Iterator[Callable[["Summary"], None]]:
             if time.monotonic() - last > _LOG_SECONDS:
                 last = time.monotonic()
                 share = f" ({summary.position / summary.size:.0%})" if summary.size else ""
-                _say(f"{summary.stage}: {_count(summary.words, 'word')}{share}")
+                _say(f"{summary.stage}: {counted(summary.words, 'word')}{share}")
 
         yield log
         return
@@ -137,7 +138,7 @@ def _progress() -> Iterator[Callable[["Summary"], None]]:
         task = bar.add_task("Starting", total=None)
 
         def draw(summary: "Summary") -> None:
-            text = f"{summary.stage}: {_count(summary.words, 'word')}"
+            text = f"{summary.stage}: {counted(summary.words, 'word')}"
             bar.update(
                 task, description=text, total=summary.size or None, completed=summary.position
             )
@@ -147,28 +148,24 @@ def _progress() -> Iterator[Callable[["Summary"], None]]:
 
 def _report(summary: "Summary", seconds: float) -> None:
     _say(
-        f"Read {_count(summary.words, 'word')} in {_count(summary.documents, 'document')} from "
-        f"{_count(len(summary.files), 'file')} (language {summary.language}) "
+        f"Read {counted(summary.words, 'word')} in {counted(summary.documents, 'document')} from "
+        f"{counted(len(summary.files), 'file')} (language {summary.language}) "
         f"in {timedelta(seconds=round(seconds))}."
     )
     if summary.resumed or summary.parses_reused:
         _say(
-            f"Of {_count(summary.shards, 'shard')}, {summary.resumed:,} came from an earlier run "
+            f"Of {counted(summary.shards, 'shard')}, {summary.resumed:,} came from an earlier run "
             f"and {summary.parses_reused:,} from kept parses."
         )
     if strays := summary.strays:
-        heading = f"Passed over {_count(len(strays), 'file')} of no corpus format:"
+        heading = f"Passed over {counted(len(strays), 'file')} of no corpus format:"
         _list(heading, [*strays[:_STRAYS_SHOWN], *["…"] * (len(strays) > _STRAYS_SHOWN)])
     if summary.skipped:
-        _list(f"Skipped {_count(len(summary.skipped), 'bad document')}:", summary.skipped)
+        _list(f"Skipped {counted(len(summary.skipped), 'bad document')}:", summary.skipped)
 
 
 def _list(heading: str, items: Sequence[str]) -> None:
     _say("\n  ".join([heading, *items]))
-
-
-def _count(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'s' * (number != 1)}"
 
 
 def _say(message: str) -> None:

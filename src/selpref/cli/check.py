@@ -1,6 +1,5 @@
 """`selpref check`: report on a draft's contrasts and matching, and suggest replacements."""
 
-import sys
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Annotated, Any
@@ -10,7 +9,7 @@ import typer
 from selpref.api import load
 from selpref.cli import corpus_options, flag, options, shapes, stimuli
 from selpref.cli import ratings as rating_options
-from selpref.cli.output import check_output
+from selpref.cli.output import check_output, say, tell
 from selpref.errors import InputError, reworded
 from selpref.norms import Norms, Reading, read_norms
 from selpref.stimuli import Check
@@ -137,8 +136,7 @@ def check(
     if stimuli.deliver(report, report.contrasts, format, output, overwrite):
         _describe(report)
     else:
-        for line in [*report.remarks, *([] if report.compared else [report.summary])]:
-            stimuli.say(reworded(line, flag), sys.stderr)
+        tell([*report.remarks, *([] if report.compared else [report.summary])])
     if plot is not None:
         report.plot(plot)
 
@@ -159,7 +157,7 @@ def _read_ratings(files: list[str], params: Mapping[str, Any]) -> Norms:
         raise InputError(
             f"{error}. For every option on ratings, average them first with selpref ratings"
         ) from None
-    rating_options.tell(norms.remarks)
+    tell(norms.remarks)
     return norms
 
 
@@ -167,10 +165,10 @@ def _describe(report: Check) -> None:
     stimuli.describe_conditions(report)
     if report.compared:
         pairs = report.contrasts.select("higher", "lower").unique(maintain_order=True).rows()
-        stimuli.say("\nExpected: " + "; ".join(f"{higher} > {lower}" for higher, lower in pairs))
-    stimuli.say(report.summary if report.compared else f"\n{report.summary}")
+        say("\nExpected: " + "; ".join(f"{higher} > {lower}" for higher, lower in pairs))
+    say(report.summary if report.compared else f"\n{report.summary}")
     for remark in report.remarks:
-        stimuli.say(reworded(remark, flag))
+        say(reworded(remark, flag))
     flagged = report.flagged
     shown = _SHOWN if report.rating_scale is None else _RATED
     stimuli.section("Items to look at", flagged.select(shown))

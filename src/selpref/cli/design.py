@@ -8,7 +8,8 @@ import typer
 
 from selpref.api import load
 from selpref.cli import flag, options, stimuli
-from selpref.cli.lists import MaxRun, tell
+from selpref.cli.lists import MaxRun
+from selpref.cli.output import tell
 from selpref.cli.shapes import Names
 from selpref.errors import InputError, reworded
 from selpref.roles import ROLES

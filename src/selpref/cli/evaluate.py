@@ -10,7 +10,7 @@ import typer
 from selpref import evaluation
 from selpref.api import load
 from selpref.cli import corpus_options, options, ratings
-from selpref.cli.output import check_output, show
+from selpref.cli.output import check_output, show, tell
 from selpref.cli.shapes import Names
 from selpref.evaluation.ratings import Ratings, read_data_sets
 from selpref.items.columns import listed
@@ -98,7 +98,7 @@ def evaluate(
     for trials, each in zip(data_sets, predicted, strict=True):
         remarks = [*trials.remarks, *trials.cautions, *_how_read(each.ratings)]
         name = f"{trials.sheet.name}: "
-        ratings.tell(name + remark.removeprefix(name) for remark in remarks)
+        tell(name + remark.removeprefix(name) for remark in remarks)
     if plot is not None:
         evaluation.plot(predicted, plot)
     show(results, format, output, overwrite=overwrite)

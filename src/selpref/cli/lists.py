@@ -1,16 +1,14 @@
 """`selpref lists`: any item file, dealt into counterbalanced lists."""
 
-import sys
-from collections.abc import Sequence
 from pathlib import Path
 from typing import Annotated
 
 import polars as pl
 import typer
 
-from selpref.cli import flag, options, shapes, stimuli
-from selpref.cli.output import show
-from selpref.errors import InputError, reworded
+from selpref.cli import options, shapes, stimuli
+from selpref.cli.output import show, tell
+from selpref.errors import InputError, counted
 from selpref.items import Shape
 from selpref.items.columns import listed
 from selpref.stimuli.lists import MAX_RUN, Lists, deal, each_list
@@ -104,10 +102,4 @@ def _summary(dealt: Lists) -> str:
     first = dealt.counts.filter(list=1)
     parts = ", ".join(f"{n} {name}" for name, n in first.select("condition", "n").rows())
     count = dealt.counts["list"].n_unique()
-    return f"{count} list{'s' * (count != 1)}. List 1 has {first['n'].sum()} trials: {parts}."
-
-
-def tell(lines: Sequence[str]) -> None:
-    """Say something beside the result. It may quote cells, which must not steer the terminal."""
-    for line in lines:
-        print("".join(c if c.isprintable() else " " for c in reworded(line, flag)), file=sys.stderr)
+    return f"{counted(count, 'list')}. List 1 has {first['n'].sum()} trials: {parts}."

@@ -5,13 +5,15 @@ import os
 import re
 import shutil
 import sys
+from collections.abc import Iterable
 from dataclasses import replace
 from pathlib import Path
 from typing import TextIO
 
 import polars as pl
 
-from selpref.errors import InputError
+from selpref.cli import flag
+from selpref.errors import InputError, reworded
 from selpref.tables import Dialect, Sheet, format_of, write_file, write_table
 from selpref.tables.display import flatten, rounded_rows
 from selpref.tables.writing import is_stream
@@ -73,6 +75,17 @@ def show(
         sys.stdout.flush()
     except BrokenPipeError:  # the reader, such as `head`, has seen enough
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+
+
+def say(text: str, file: TextIO | None = None) -> None:
+    """Print a line that may quote a user's cells, which must not steer the terminal."""
+    print("".join(c if c.isprintable() or c == "\n" else " " for c in text), file=file, flush=True)
+
+
+def tell(remarks: Iterable[str]) -> None:
+    """Say the library's remarks beside the result, a line each, in the command's terms."""
+    for remark in remarks:
+        say(reworded(remark, flag).replace("\n", " "), sys.stderr)
 
 
 def _drawn(table: pl.DataFrame) -> bytes:

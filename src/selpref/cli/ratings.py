@@ -1,15 +1,14 @@
 """`selpref ratings`: from an experiment's raw results to a row for each item."""
 
-import sys
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Annotated, Any
 
 import typer
 
-from selpref.cli import flag, options
-from selpref.cli.output import check_output, show
-from selpref.errors import InputError, reworded
+from selpref.cli import options
+from selpref.cli.output import check_output, show, tell
+from selpref.errors import InputError
 from selpref.norms import Reading, read_norms
 
 _PANEL = "Trials and raters"
@@ -60,12 +59,6 @@ def reading_of(params: Mapping[str, Any]) -> Reading:
         header=options.header_names(params["header"]),
         header_row=params["header_row"],
     )
-
-
-def tell(remarks: Iterable[str]) -> None:
-    """Show remarks about ratings, in the command's terms."""
-    for remark in remarks:
-        print(reworded(remark, flag), file=sys.stderr)
 
 
 def ratings(

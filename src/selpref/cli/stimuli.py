@@ -4,13 +4,13 @@ import re
 import sys
 from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import Annotated, Any, TextIO
+from typing import Annotated, Any
 
 import polars as pl
 import typer
 
 from selpref.cli.options import open_table
-from selpref.cli.output import check_output, show
+from selpref.cli.output import check_output, say, show
 from selpref.cli.shapes import Names
 from selpref.errors import InputError
 from selpref.scorers import Scorer
@@ -125,11 +125,6 @@ def deliver(
         show(main, format)
         return False
     return True
-
-
-def say(text: str, file: TextIO | None = None) -> None:
-    """Print a line that may quote a user's cells, which must not steer the terminal."""
-    print("".join(c if c.isprintable() or c == "\n" else " " for c in text), file=file, flush=True)
 
 
 def section(title: str, table: pl.DataFrame) -> None:

@@ -16,7 +16,6 @@ _FIELDS = {
     "header": "“Column names”",
     "header_row": "“Header row”",
     "words": "“Choose from”",
-    "bands": "“Add an intermediate condition”",
     "template": "“Sentence templates”",
     "any_animacy": "“Let animacy differ”",
     "frequency": "“Frequency gap”",

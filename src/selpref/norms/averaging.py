@@ -7,7 +7,7 @@ from typing import Any
 
 import polars as pl
 
-from selpref.errors import InputError, option
+from selpref.errors import InputError, counted, option, some
 from selpref.items.columns import headings, listed
 from selpref.language.spelling import tidy
 from selpref.norms.agreement import judge_raters, split_half
@@ -23,7 +23,7 @@ from selpref.norms.columns import (
 )
 from selpref.norms.files import open_files
 from selpref.norms.reading import Reading, Scale
-from selpref.norms.trials import Trials, counted, read_trials, some
+from selpref.norms.trials import Trials, read_trials
 from selpref.tables import numbers
 from selpref.tables.columns import column_list, fold
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 
 import polars as pl
 
-from selpref.errors import InputError, RowError, option
+from selpref.errors import InputError, RowError, counted, option, some
 from selpref.items.columns import listed
 from selpref.items.labels import PRACTICE
 from selpref.language.spelling import tidy
@@ -77,16 +77,6 @@ def warn(cautions: Sequence[str]) -> None:
     """Tell a program that called the public API, which has no place for remarks."""
     for caution in cautions:
         warnings.warn(caution, stacklevel=3)
-
-
-def counted(number: int, noun: str) -> str:
-    """A number of things: "1 rating", "1,200 ratings"."""
-    return f"{number:,} {noun}{'s' * (number != 1)}"
-
-
-def some(names: Sequence[str], most: int = 5) -> str:
-    """The first few of some names, for a message."""
-    return ", ".join(names[:most]) + (f" and {len(names) - most:,} more" * (len(names) > most))
 
 
 def _each_rater_once(files: Sequence[Answers], remarks: list[str]) -> list[Answers]:

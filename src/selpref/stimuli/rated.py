@@ -8,13 +8,12 @@ from dataclasses import dataclass
 import numpy as np
 import polars as pl
 
-from selpref.errors import InputError
+from selpref.errors import InputError, counted, some
 from selpref.items.columns import cells
 from selpref.items.text import plain_sentences
 from selpref.norms import Norms
 from selpref.norms.averaging import pooled
 from selpref.norms.reading import Scale
-from selpref.norms.trials import counted, some
 from selpref.stimuli.draft import Draft
 from selpref.stimuli.pool import Floats
 from selpref.tables.columns import fold

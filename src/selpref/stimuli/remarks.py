@@ -4,8 +4,7 @@ from collections.abc import Sequence
 
 import polars as pl
 
-from selpref.errors import option
-from selpref.norms.trials import counted, some
+from selpref.errors import counted, option, some
 from selpref.stimuli.contrasts import ROWS, SIDES
 from selpref.stimuli.critical import Critical
 

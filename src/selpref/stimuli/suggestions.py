@@ -7,10 +7,10 @@ from typing import Any, NamedTuple
 import numpy as np
 import polars as pl
 
+from selpref.errors import counted
 from selpref.items import score_events
 from selpref.items.scoring import sentence_fits
 from selpref.lexicon import open_types
-from selpref.norms.trials import counted
 from selpref.scorers import Scorer, open_scorer
 from selpref.stimuli.attestation import USUAL, attest
 from selpref.stimuli.contrasts import ROWS, SIDES
