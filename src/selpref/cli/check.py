@@ -11,7 +11,7 @@ from selpref.cli import corpus_options, flag, options, shapes, stimuli
 from selpref.cli import ratings as rating_options
 from selpref.cli.output import check_output, say, tell
 from selpref.errors import InputError, reworded
-from selpref.norms import Norms, Reading, read_norms
+from selpref.norms import Norms, read_norms
 from selpref.stimuli import Check
 from selpref.stimuli import check as check_draft
 from selpref.tables.figures import plot_format
@@ -143,14 +143,7 @@ def check(
 
 def _read_ratings(files: list[str], params: Mapping[str, Any]) -> Norms:
     """The draft's options for columns and sheets do not hold for the ratings."""
-    reading = Reading(
-        columns=options.named_columns(rating=params["rating_column"]),
-        rater=params["rater"],
-        item_by=params["item_by"] or (),
-        scale=params["scale"],
-        skip=params["skip"] or (),
-        keep=params["keep"] or (),
-    )
+    reading = rating_options.reading_of({name: params[name] for name in _FOR_RATINGS})
     try:
         norms = read_norms(files, reading, drop_outliers=params["drop_outliers"])
     except InputError as error:

@@ -3,7 +3,6 @@
 from pathlib import Path
 from typing import Annotated
 
-import polars as pl
 import typer
 
 from selpref.cli import options, shapes, stimuli
@@ -13,9 +12,8 @@ from selpref.items import Shape
 from selpref.items.columns import listed
 from selpref.stimuli.lists import MAX_RUN, Lists, deal, each_list
 from selpref.stimuli.results import is_list, save_tables
-from selpref.stimuli.trials import read_trials, with_fillers
-from selpref.tables import format_of, read_table, write_file
-from selpref.tables.header import count_expected
+from selpref.stimuli.trials import read_fillers, read_trials, with_fillers
+from selpref.tables import format_of, write_file
 from selpref.tables.workbooks import workbook_bytes
 
 MaxRun = Annotated[
@@ -77,8 +75,9 @@ def lists(
             versions=versions,
         )
     if fillers is not None:
-        headings = [*expected, *trials.table.columns, "filler", "fillers", "text"]
-        trials = with_fillers(trials, _read_fillers(fillers, headings, encoding))
+        added, read = read_fillers(fillers, fillers, [*expected, *trials.table.columns], encoding)
+        options.say_choices(fillers, read)
+        trials = with_fillers(trials, {"sentence": added} if isinstance(added, list) else added)
     dealt = deal(trials, max_run=max_run, seed=seed, shuffle=shuffle)
     if output is not None and stimuli.is_folder(output):
         save_tables(dealt.tables(), output, is_list, overwrite=overwrite, like=source)
@@ -87,15 +86,6 @@ def lists(
     else:
         show(dealt.table, format, output, like=source, overwrite=overwrite)
     tell([_summary(dealt), *dealt.notes])
-
-
-def _read_fillers(file: str, headings: list[str], encoding: str) -> pl.DataFrame:
-    """A table with headings, or else a sentence a line, whatever commas it has."""
-    if Path(file).suffix.lower() == ".txt":
-        lines = read_table(file, delimiter="\t", encoding=encoding).table
-        if lines.width == 1 and not count_expected([lines.columns], headings):
-            return pl.DataFrame({"sentence": [*lines.columns, *lines.to_series()]})
-    return stimuli.read_list(file, headings, "sentence", {"encoding": encoding})
 
 
 def _summary(dealt: Lists) -> str:

@@ -10,6 +10,7 @@ import typer
 
 from selpref.errors import InputError
 from selpref.tables import Sheet, read_table
+from selpref.tables.header import header_names
 
 _READING = "Reading tables"
 
@@ -111,14 +112,13 @@ def open_table(file: str, params: Mapping[str, Any], expect: Sequence[str]) -> S
         header=header_names(params.get("header")),
         header_row=params.get("header_row"),
     )
-    if sheet.choices:
-        print(f"{file}: {sheet.choices}", file=sys.stderr)
+    say_choices(file, sheet)
     return sheet
 
 
-def header_names(header: str | None) -> list[str] | None:
-    """`--header verb,noun` as its names."""
-    return None if header is None else [name.strip() for name in header.split(",")]
+def say_choices(file: str, sheet: Sheet) -> None:
+    if sheet.choices:
+        print(f"{file}: {sheet.choices}", file=sys.stderr)
 
 
 def named_columns(**columns: str | None) -> dict[str, str]:

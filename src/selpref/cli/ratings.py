@@ -10,6 +10,7 @@ from selpref.cli import options
 from selpref.cli.output import check_output, show, tell
 from selpref.errors import InputError
 from selpref.norms import Reading, read_norms
+from selpref.tables.header import header_names
 
 _PANEL = "Trials and raters"
 _COLUMNS = ("rating", "item", "condition", "verb", "role", "noun")
@@ -47,17 +48,17 @@ def reading_of(params: Mapping[str, Any]) -> Reading:
     """How a command's parameters ask for ratings to be read."""
     columns = {name: params.get(f"{name}_column") for name in _COLUMNS}
     return Reading(
-        columns=options.named_columns(**columns, sentence=params["sentence"]),
+        columns=options.named_columns(**columns, sentence=params.get("sentence")),
         rater=params["rater"],
         item_by=params["item_by"] or (),
         scale=params["scale"],
         skip=params["skip"] or (),
         keep=params["keep"] or (),
-        encoding=params["encoding"],
-        delimiter=params["delimiter"],
-        sheet=params["sheet"],
-        header=options.header_names(params["header"]),
-        header_row=params["header_row"],
+        encoding=params.get("encoding", "utf-8"),
+        delimiter=params.get("delimiter"),
+        sheet=params.get("sheet"),
+        header=header_names(params.get("header")),
+        header_row=params.get("header_row"),
     )
 
 

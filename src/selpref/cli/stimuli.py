@@ -17,7 +17,7 @@ from selpref.scorers import Scorer
 from selpref.stimuli import Check, Design
 from selpref.stimuli.measures import WORD_HEADINGS, Measures, read_norms, word_column
 from selpref.stimuli.results import BALANCED
-from selpref.tables.header import count_expected
+from selpref.tables.header import bare_list
 from selpref.tables.writing import SUFFIXES, is_stream
 
 _PANEL = "Matching"
@@ -62,9 +62,8 @@ def read_list(
 ) -> pl.DataFrame:
     """A table, or a bare list of words, which gets the heading `name`."""
     table = open_table(file, params, headings).table
-    if table.width > 1 or count_expected([table.columns], headings) or params.get("header"):
-        return table
-    return pl.DataFrame({name: [*table.columns, *table.to_series()]})
+    words = None if params.get("header") else bare_list(table, headings)
+    return table if words is None else pl.DataFrame({name: words})
 
 
 def matching(

@@ -15,6 +15,7 @@ from selpref.explorer.display import here
 from selpref.explorer.state import MOST_FILES, Upload, state
 from selpref.stimuli.lists import MAX_RUN
 from selpref.tables import Sheet, read_table
+from selpref.tables.header import header_names
 
 FIX = re.compile(r"(?s)fix\.([0-9]{1,9})\.(.+)")  # the field of a corrected word: fix.0.patient
 _OF_A_SHEET = ("marked", "use", "role", "expect", "critical", "afresh")
@@ -78,7 +79,7 @@ def read_sheet(upload: Upload, expect: Sequence[str]) -> Sheet:
         encoding=field("encoding") or "utf-8",
         delimiter=request.args.get("delimiter") or None,
         sheet=request.args.get("sheet") or None,
-        header=[name.strip() for name in field("header").split(",")] if field("header") else None,
+        header=header_names(field("header") or None),
         header_row=number("header_row", int),
     )
 

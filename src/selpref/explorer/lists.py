@@ -15,9 +15,8 @@ from selpref.items import Shape
 from selpref.items.uses import EXPECTED, VERSION
 from selpref.roles import ROLES
 from selpref.stimuli.lists import MAX_RUN, Lists, deal
-from selpref.stimuli.trials import read_trials, with_fillers
-from selpref.tables import Sheet, read_table
-from selpref.tables.header import count_expected
+from selpref.stimuli.trials import read_fillers, read_trials, with_fillers
+from selpref.tables import Sheet
 
 views = Blueprint("lists", __name__)
 
@@ -97,8 +96,10 @@ def _deal(sheet: Sheet) -> Lists:
             sentence=regions,
             versions=None if regions else versions,
         )
-    file = _filler_file()
-    sent = _read_fillers(file, [*EXPECTED, *trials.table.columns]) if file else []
+    sent: pl.DataFrame | list[str] = []
+    if file := _filler_file():
+        expect, encoding = [*EXPECTED, *trials.table.columns], forms.field("encoding") or "utf-8"
+        sent, _ = read_fillers(BytesIO(file.content), file.name, expect, encoding)
     for fillers in (sent, forms.lines("typed_fillers")):
         if isinstance(fillers, list) and len(texts) == 1 and not versions:
             fillers = pl.DataFrame({texts[0]: fillers})
@@ -114,21 +115,6 @@ def _deal(sheet: Sheet) -> Lists:
 
 def _filler_file() -> Upload | None:
     return state().uploads.get(token)[0] if (token := forms.field("fillers")) else None
-
-
-def _read_fillers(file: Upload, headings: list[str]) -> pl.DataFrame | list[str]:
-    """A table with headings, or else a sentence a line."""
-    headings = [*headings, "filler", "fillers", "text"]
-    read = read_table(
-        BytesIO(file.content),
-        name=file.name,
-        expect=headings,
-        encoding=forms.field("encoding") or "utf-8",
-        delimiter="\t" if file.name.lower().endswith(".txt") else None,
-    ).table
-    if read.width > 1 or count_expected([read.columns], headings):
-        return read
-    return [*read.columns, *read.to_series()]
 
 
 def _by_list(counts: pl.DataFrame) -> pl.DataFrame:

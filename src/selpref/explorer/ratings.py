@@ -11,6 +11,7 @@ from selpref.errors import SelprefError
 from selpref.explorer import downloads, forms, plots
 from selpref.explorer.state import state
 from selpref.norms import Norms, Reading, read_norms
+from selpref.tables.header import header_names
 
 views = Blueprint("ratings", __name__)
 
@@ -20,7 +21,6 @@ _COLUMNS = ("rating", "sentence", "item", "condition")
 def read(token: str) -> Norms:
     """Some uploads, as the address says. The Items view has these fields too, beside its own."""
     named = {name: forms.field(f"{name}_column") for name in _COLUMNS}
-    header = forms.field("ratings_header")
     reading = Reading(
         columns={name: heading for name, heading in named.items() if heading},
         rater=forms.field("rater") or None,
@@ -31,7 +31,7 @@ def read(token: str) -> Norms:
         encoding=forms.field("ratings_encoding") or "utf-8",
         delimiter=request.args.get("ratings_delimiter") or None,
         sheet=forms.field("ratings_sheet") or None,
-        header=[name.strip() for name in header.split(",")] if header else None,
+        header=header_names(forms.field("ratings_header") or None),
         header_row=forms.number("ratings_header_row", int),
     )
     return read_norms(

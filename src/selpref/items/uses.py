@@ -16,10 +16,11 @@ LABELS = {
     "item": ("item", "item_id", "itemid", "item_number", "item_no", "set"),
     "condition": ("condition", "cond", "plausibility"),
 }
+SENTENCE = ("sentence", "sentences", "stimulus")
 _PHRASE = ("preposition", OBLIQUE)
 _HEADINGS = {
     **{use: (use, *aliases) for use, aliases in ALIASES.items()},
-    "sentence": ("sentence", "sentences", "stimulus"),
+    "sentence": SENTENCE,
     **{role: (role,) for role in ROLES},
     "agent": ("agent", "subject"),
     "patient": ("patient", "object"),

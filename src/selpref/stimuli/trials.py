@@ -1,8 +1,8 @@
 """Read any item file, and any fillers, as a row for each thing that a list can show."""
 
-from collections.abc import Container
+from collections.abc import Container, Sequence
 from itertools import count, islice, product, repeat
-from typing import Any
+from typing import IO, Any
 
 import polars as pl
 
@@ -11,13 +11,14 @@ from selpref.items.columns import Columns, Regions, cells, headings, listed, reg
 from selpref.items.conditions import MOST_CONDITIONS, are_versions
 from selpref.items.labels import FILLER, PRACTICE, Labels, read_labels, saying
 from selpref.items.shape import Shape
-from selpref.items.uses import LABELS
+from selpref.items.uses import LABELS, SENTENCE
 from selpref.stimuli.lists import MOST_ROWS, Trials
-from selpref.tables import find_column, to_polars
+from selpref.tables import Sheet, find_column, read_table, to_polars
 from selpref.tables.columns import MissingColumnError, column_list, fold
+from selpref.tables.header import bare_list
 
 Versions = dict[str, list[str]]  # a column of the result: the columns that it is taken from
-_TEXT = ("sentence", "sentences", "stimulus", "text")
+_TEXT = (*SENTENCE, "text")
 
 
 def read_trials(
@@ -181,6 +182,19 @@ def _labelled(
     return (before if ours else {}) | ours | own, found[0], found[1]
 
 
+def read_fillers(
+    source: str | IO[bytes], name: str, headings: Sequence[str], encoding: str
+) -> tuple[pl.DataFrame | list[str], Sheet]:
+    """A table with some of the items' `headings`, or else a sentence a line; and how it was read.
+
+    Commas do not part the lines of a .txt file.
+    """
+    expect = [*headings, FILLER, "fillers", "text"]
+    delimiter = "\t" if name.lower().endswith(".txt") else None
+    sheet = read_table(source, name=name, expect=expect, encoding=encoding, delimiter=delimiter)
+    return bare_list(sheet.table, expect) or sheet.table, sheet
+
+
 def with_fillers(trials: Trials, fillers: Any) -> Trials:
     """Add a list of sentences, or a table whose columns go under the items' like headings."""
     if isinstance(fillers, list | tuple) and all(isinstance(each, str) for each in fillers):
@@ -190,7 +204,7 @@ def with_fillers(trials: Trials, fillers: Any) -> Trials:
     texts = next((theirs[name] for name in _TEXT if name in theirs), None)
     same = {
         **dict.fromkeys((*_TEXT, FILLER, "fillers") if texts else (), texts or ""),
-        **dict.fromkeys(("item", *LABELS["item"]), item),
+        **dict.fromkeys(LABELS["item"], item),
         **dict.fromkeys(("condition", "cond"), condition),
         **theirs,
     }

@@ -5,6 +5,8 @@ from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from statistics import multimode
 
+import polars as pl
+
 from selpref.errors import InputError, option
 from selpref.tables.columns import fold
 
@@ -30,6 +32,18 @@ def count_expected(rows: Iterable[Sequence[str]], expect: Sequence[str]) -> int:
     """The most expected column names that any one row holds."""
     names = set(map(fold, expect))
     return max((len(names.intersection(map(fold, row))) for row in rows), default=-1)
+
+
+def bare_list(table: pl.DataFrame, expect: Sequence[str]) -> list[str] | None:
+    """All the cells of a lone column whose first is no expected heading. None for other tables."""
+    if table.width > 1 or count_expected([table.columns], expect):
+        return None
+    return [*table.columns, *table.to_series()]
+
+
+def header_names(typed: str | None) -> list[str] | None:
+    """A header that was typed as "verb,noun"."""
+    return None if typed is None else [name.strip() for name in typed.split(",")]
 
 
 def find_header(top: Top, expect: Sequence[str], named: int | None, where: str) -> int:
