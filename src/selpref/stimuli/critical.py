@@ -13,6 +13,7 @@ from selpref.scorers import Scorer
 from selpref.stimuli.differences import WORD, Span, compare
 from selpref.stimuli.draft import Draft
 from selpref.stimuli.english import noun_classes
+from selpref.store.counts import scan_tagged
 
 OTHER = "other"  # the slot of words that are no part of the event that was read
 GAP = " … "  # between words that differ in several places
@@ -175,10 +176,10 @@ class Words:
     def _classes(self) -> dict[str, Counter[str]]:
         """How often the corpus has each word of the sentences in each part of speech."""
         forms = {word.lower() for text in self.texts for word in WORD.findall(text or "")}
-        seen = self._scorer.store.scan("words").filter(pl.col("form").is_in(list(forms)))
+        seen = scan_tagged(self._scorer.store, list(forms))
         found: dict[str, Counter[str]] = {form: Counter() for form in forms}
         for form, upos, count in seen.select("form", "upos", "count").collect().rows():
-            found[form]["NOUN" if upos == "PROPN" else upos] += count * (upos != "X")
+            found[form]["NOUN" if upos == "PROPN" else upos] += count
         return found
 
     def usual_class(self, word: str) -> str | None:

@@ -11,6 +11,7 @@ from selpref.items.columns import cells
 from selpref.language.inflection import inflect
 from selpref.roles import ROLES
 from selpref.store import Store
+from selpref.store.counts import form_counts
 from selpref.store.lemmas import spaced
 from selpref.tables import find_column, numbers, to_polars
 from selpref.tables.columns import column_list, fold
@@ -47,20 +48,15 @@ class Measures:
             if tolerance is not None:
                 self.tolerances[name] = tolerance
 
-    @property
-    def _counts(self) -> dict[str, int]:
-        forms = self._store.scan("words").group_by("form").agg(pl.col("count").sum())
-        return self._store.keep("form counts", lambda: dict(forms.collect().iter_rows()))
-
     def displayed(self, lemmas: Sequence[str], form: str) -> pl.Series:
         """Lemmas in one of their forms."""
-        counts = self._counts
+        counts = form_counts(self._store)
         shown = [inflect(lemma, form, lambda word: counts.get(word, 0)) for lemma in lemmas]
         return pl.Series("word", shown, pl.String)
 
     def zipf(self, words: pl.Series) -> pl.Series:
         """Frequency on the Zipf scale: log10 of a form's occurrences in a billion words."""
-        counts = self._counts
+        counts = form_counts(self._store)
         size = self._store.keep("form total", lambda: sum(counts.values()) + len(counts))
 
         def value(word: str | None) -> float | None:

@@ -15,6 +15,7 @@ from selpref.scorers import Scorer
 from selpref.stimuli.english import classes_of, everyday_verbs, noun_classes
 from selpref.stimuli.measures import Measures
 from selpref.store import Store
+from selpref.store.counts import class_shares
 
 Floats = NDArray[np.float64]
 Mask = NDArray[np.bool_]
@@ -105,12 +106,5 @@ def _animate(store: Store, words: pl.DataFrame, kind: str) -> pl.Series:
 
 
 def _other_uses(store: Store, forms: pl.Series, upos: str) -> pl.Series:
-    count = pl.col("count")
-    shares = (
-        store.scan("words")
-        .filter(pl.col("form").is_in(forms.implode()), pl.col("upos") != "X")
-        .group_by("form")
-        .agg(count.filter(pl.col("upos") != upos).sum() / count.sum())
-        .collect()
-    )
+    shares = class_shares(store, forms, other=pl.col("upos") != upos).drop("uses")
     return forms.replace_strict(dict(shares.rows()), default=0.0, return_dtype=pl.Float64)

@@ -50,6 +50,24 @@ def scan_lemmas(store: Store, upos: Among) -> pl.LazyFrame:
     return _among(store.scan("lemmas"), upos=upos if store.parsed else "X")
 
 
+def scan_tagged(store: Store, forms: Among) -> pl.LazyFrame:
+    """`form`, `lemma`, `upos`, `count`, for the uses of some forms that have a part of speech."""
+    return _among(store.scan("words"), form=forms).filter(pl.col("upos") != "X")
+
+
+def class_shares(store: Store, forms: Among, **classes: pl.Expr) -> pl.DataFrame:
+    """Each seen `form`, its `uses`, and the share of those in each class, a test of `upos`."""
+    count = pl.col("count")
+    shares = {name: (count * within).sum() / count.sum() for name, within in classes.items()}
+    return scan_tagged(store, forms).group_by("form").agg(uses=count.sum(), **shares).collect()
+
+
+def form_counts(store: Store) -> dict[str, int]:
+    """How often the corpus has each form."""
+    forms = summed(store.scan("words"), "form")
+    return store.keep("form counts", lambda: dict(forms.collect().iter_rows()))
+
+
 def seen_heads(store: Store, verbs: Among, role: str, kinds: Among = None) -> pl.DataFrame:
     """The common nouns, or other `kinds`, seen in a role: `verb`, `head`, `count`, sorted.
 

@@ -6,6 +6,7 @@ import polars as pl
 
 from selpref.language import word_lists
 from selpref.store import Store
+from selpref.store.counts import class_shares
 from selpref.store.lookup import Vocabulary
 
 OPENERS = ["the", "a", "an", "every", "my", "your", "his", "its", "our", "their"]
@@ -51,7 +52,9 @@ def describe_words(store: Store, raw: pl.DataFrame, verbs: pl.Series) -> pl.Data
         word=pl.col("form").str.to_lowercase(),
         spaced=(pl.col("start") > pl.col("end").shift().over("document")).fill_null(False),
     )
-    words = words.join(_classes(store, words["word"]), on="word", how="left", maintain_order="left")
+    classes = {name: pl.col("upos").is_in(tags) for name, tags in _CLASSES.items()}
+    shares = class_shares(store, words["word"].unique(), **classes).rename({"form": "word"})
+    words = words.join(shares, on="word", how="left", maintain_order="left")
     word, tag, lemma = pl.col("word"), pl.col("tag"), pl.col("lemma")
     as_verb = tag.str.starts_with("VB") | (pl.col("upos") == "VERB")
     looked_up = vocabulary.verbs(words["word"], inflected=True)["word"]
@@ -83,21 +86,6 @@ def describe_words(store: Store, raw: pl.DataFrame, verbs: pl.Series) -> pl.Data
     critical = _critical(words, vocabulary, verbs)
     possible = pl.col("open") & ((pl.col("verbal") > 0) | pl.col("inflected") | as_verb)
     return words.with_columns(critical=critical, may_be_verb=possible | critical)
-
-
-def _classes(store: Store, words: pl.Series) -> pl.DataFrame:
-    count = pl.col("count")
-    shares = {
-        name: (count * pl.col("upos").is_in(tags)).sum() / count.sum()
-        for name, tags in _CLASSES.items()
-    }
-    return (
-        store.scan("words")
-        .filter(pl.col("form").is_in(words.unique().to_list()), pl.col("upos") != "X")
-        .group_by(word="form")
-        .agg(uses=count.sum(), **shares)
-        .collect()
-    )
 
 
 def _critical(words: pl.DataFrame, vocabulary: Vocabulary, verbs: pl.Series) -> pl.Series:
