@@ -3,8 +3,9 @@
 import numpy as np
 import polars as pl
 
-from selpref.anaphora.mentions import CLASSES, Floats, Mentions
+from selpref.anaphora.mentions import CLASSES, Mentions
 from selpref.corpus.tree import NONE, Mask, Rows, rows_of
+from selpref.scorers.arrays import Floats
 
 WINDOW = 30  # agreeing mentions before a pronoun; a fixed number keeps the time linear
 MIN_AGREEMENT = 0.02

@@ -4,13 +4,11 @@ from functools import cached_property
 
 import numpy as np
 import polars as pl
-from numpy.typing import NDArray
 
 from selpref.arguments.clauses import Clauses
 from selpref.corpus.tree import NONE, Labels, Mask, Rows
 from selpref.language import word_lists
 
-Floats = NDArray[np.float64]
 CLASSES = ("male", "female", "neuter", "plural")
 
 

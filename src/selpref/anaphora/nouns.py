@@ -3,10 +3,11 @@
 import numpy as np
 import polars as pl
 
-from selpref.anaphora.mentions import CLASSES, Floats, Mentions
+from selpref.anaphora.mentions import CLASSES, Mentions
 from selpref.corpus.tree import NONE, Rows, rows_of
 from selpref.language.names import PERSON
 from selpref.lexicon import Types
+from selpref.scorers.arrays import Floats
 
 # How readily a noun takes a pronoun that is not plainly its own, from 0 to 1.
 _UNKNOWN_NAME = 0.5  # "he" or "she" for a word that the lexicon lacks

@@ -3,10 +3,11 @@
 import numpy as np
 import polars as pl
 
-from selpref.anaphora.mentions import Floats, Mentions
+from selpref.anaphora.mentions import Mentions
 from selpref.corpus.tree import Rows
 from selpref.roles import ROLES, slot_table
 from selpref.scorers import Scorer
+from selpref.scorers.arrays import Floats
 from selpref.scorers.queries import GIVEN
 
 _RIVALS = {"agent": "patient", "patient": "agent"}  # a given role, and the role that it is given to

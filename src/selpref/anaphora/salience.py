@@ -6,9 +6,10 @@ Each feature has a row for each pronoun and a column for each of its candidates.
 import numpy as np
 
 from selpref.anaphora.candidates import MIN_AGREEMENT
-from selpref.anaphora.mentions import CLASSES, Floats, Mentions
+from selpref.anaphora.mentions import CLASSES, Mentions
 from selpref.anaphora.nouns import Nouns
 from selpref.corpus.tree import NONE, Mask, Rows
+from selpref.scorers.arrays import Floats
 
 Features = dict[str, Floats | Mask]
 

@@ -8,12 +8,13 @@ import polars as pl
 
 from selpref.anaphora import salience
 from selpref.anaphora.candidates import disjoint, find_candidates
-from selpref.anaphora.mentions import Floats, Mentions
+from selpref.anaphora.mentions import Mentions
 from selpref.anaphora.nouns import Nouns
 from selpref.anaphora.pleonastic import pleonastic
 from selpref.anaphora.preference import preferences
 from selpref.corpus.tree import NONE, Mask, Rows, rows_of
 from selpref.scorers import Scorer
+from selpref.scorers.arrays import Floats
 
 # Each factor's features, with their weights in log odds.
 FACTORS = {

@@ -10,6 +10,7 @@ import typer
 
 from selpref.cli import flag, options
 from selpref.errors import InputError
+from selpref.roles import ROLES
 from selpref.tables import Sheet
 from selpref.tables.columns import MissingColumnError
 
@@ -55,7 +56,7 @@ VerbColumns = Annotated[
 NounColumns = Annotated[Names, options.reading("--noun-column", "COLUMN", "The column of nouns.")]
 
 
-_ROLES = ("agent", "patient", "recipient", "instrument", "location", "oblique")
+_ROLES = (*ROLES, "oblique")
 TABULAR = (
     "sentence",
     "rescore",

@@ -11,7 +11,8 @@ import polars as pl
 
 from selpref.errors import InputError
 from selpref.evaluation import statistics as stats
-from selpref.evaluation.statistics import Floats, Statistic
+from selpref.evaluation.statistics import Statistic
+from selpref.scorers.arrays import Floats
 
 RESULTS = pl.Schema(
     {

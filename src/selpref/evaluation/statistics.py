@@ -8,9 +8,9 @@ import math
 from collections.abc import Callable, Iterator
 
 import numpy as np
-from numpy.typing import NDArray
 
-Floats = NDArray[np.float64]
+from selpref.scorers.arrays import Floats
+
 Statistic = Callable[[Floats], Floats]
 
 _CELLS = 1 << 17  # of one batch of weights, so that it stays in the processor's cache

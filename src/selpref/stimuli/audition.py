@@ -7,9 +7,10 @@ import polars as pl
 
 from selpref.items.scoring import sentence_fits
 from selpref.scorers import Scorer
+from selpref.scorers.arrays import Floats
 from selpref.stimuli.bands import Band
 from selpref.stimuli.matching import Options, Rows, choose
-from selpref.stimuli.pool import Floats, Pool
+from selpref.stimuli.pool import Pool
 
 # From an event, a set of words and a condition's place, its sentence in each template.
 Wording = Callable[[int, Rows, int], list[str]]

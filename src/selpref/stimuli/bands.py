@@ -7,8 +7,8 @@ import numpy as np
 
 from selpref.errors import InputError
 from selpref.scorers import Scorer
+from selpref.scorers.arrays import Floats
 from selpref.scorers.base import ErrorBand
-from selpref.stimuli.pool import Floats
 
 Bands = Sequence[str] | Mapping[str, tuple[float, float] | None]
 

@@ -9,10 +9,11 @@ import polars as pl
 
 from selpref.items import score_events
 from selpref.scorers import Scorer
+from selpref.scorers.arrays import Floats
 from selpref.stimuli.attestation import USUAL, attest
 from selpref.stimuli.bands import Band, clear_difference
 from selpref.stimuli.matching import Options, UnmetError
-from selpref.stimuli.pool import Floats, Mask, Pool
+from selpref.stimuli.pool import Mask, Pool
 
 CHANCE = 0.3  # the largest cost that the seed adds to a word
 _ATTESTED = 0.25  # the gain for each e-fold of a noun's association with the verb

@@ -8,7 +8,8 @@ import polars as pl
 from numpy.typing import NDArray
 
 from selpref.errors import option
-from selpref.stimuli.pool import Floats, Pool
+from selpref.scorers.arrays import Floats
+from selpref.stimuli.pool import Pool
 
 Rows = NDArray[np.intp]
 

@@ -12,12 +12,12 @@ from selpref.errors import InputError, option
 from selpref.language.spelling import tidy
 from selpref.lexicon import open_types
 from selpref.scorers import Scorer
+from selpref.scorers.arrays import Floats
 from selpref.stimuli.english import classes_of, everyday_verbs, noun_classes
 from selpref.stimuli.measures import Measures
 from selpref.store import Store
 from selpref.store.counts import class_shares
 
-Floats = NDArray[np.float64]
 Mask = NDArray[np.bool_]
 
 

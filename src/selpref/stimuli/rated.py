@@ -14,8 +14,8 @@ from selpref.items.text import plain_sentences
 from selpref.norms import Norms
 from selpref.norms.averaging import pooled
 from selpref.norms.reading import Scale
+from selpref.scorers.arrays import Floats
 from selpref.stimuli.draft import Draft
-from selpref.stimuli.pool import Floats
 from selpref.tables.columns import fold
 
 Key = tuple[str, ...]  # the words and numbers that say what was rated; empty if nothing does

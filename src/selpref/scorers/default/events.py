@@ -5,13 +5,12 @@ from functools import cached_property
 from itertools import combinations
 
 import numpy as np
-from numpy.typing import NDArray
 
 from selpref.roles import ROLES
+from selpref.scorers.arrays import Floats
 from selpref.scorers.default.slots import Logits, Slots
 from selpref.scorers.default.vectors import Rows, Vectors
 
-Floats = NDArray[np.float64]
 # The pairs of roles for which a model may have learnt how the first noun shifts the second's odds.
 LEARNT = [(one, other) for one, other in combinations(ROLES, 2) if one in ("agent", "patient")]
 _CHUNK = 512

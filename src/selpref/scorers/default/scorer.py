@@ -7,8 +7,9 @@ import numpy as np
 import polars as pl
 
 from selpref.roles import ROLES
+from selpref.scorers.arrays import Floats
 from selpref.scorers.base import ErrorBand, Scorer
-from selpref.scorers.default.events import Events, Floats
+from selpref.scorers.default.events import Events
 from selpref.scorers.default.nearest_seen import seen_fillers
 from selpref.scorers.default.slots import Logits, Slots
 from selpref.scorers.queries import GIVEN, join_notes, read_queries
