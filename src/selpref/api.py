@@ -608,8 +608,8 @@ def lists(
     """
     import warnings
 
+    from selpref.stimuli.list_rows import read_trials, with_fillers
     from selpref.stimuli.lists import deal
-    from selpref.stimuli.trials import read_trials, with_fillers
     from selpref.tables import like, to_polars
 
     trials = read_trials(

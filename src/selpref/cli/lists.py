@@ -10,9 +10,9 @@ from selpref.cli.output import show, tell
 from selpref.errors import InputError, counted
 from selpref.items import Shape
 from selpref.items.columns import listed
+from selpref.stimuli.list_rows import read_fillers, read_trials, with_fillers
 from selpref.stimuli.lists import MAX_RUN, Lists, deal, each_list
 from selpref.stimuli.results import is_list, save_tables
-from selpref.stimuli.trials import read_fillers, read_trials, with_fillers
 from selpref.tables import format_of, write_file
 from selpref.tables.workbooks import workbook_bytes
 

@@ -14,8 +14,8 @@ from selpref.explorer.state import Upload, state
 from selpref.items import Shape
 from selpref.items.uses import EXPECTED, VERSION
 from selpref.roles import ROLES
+from selpref.stimuli.list_rows import read_fillers, read_trials, with_fillers
 from selpref.stimuli.lists import MAX_RUN, Lists, deal
-from selpref.stimuli.trials import read_fillers, read_trials, with_fillers
 from selpref.tables import Sheet
 
 views = Blueprint("lists", __name__)

@@ -56,7 +56,7 @@ class Check(_Result):
 
     def plot(self, path: str | os.PathLike[str]) -> None:
         """Draw the ratings by condition, and against the fits: a .png, .pdf or .svg file."""
-        from selpref.stimuli.plots import plot
+        from selpref.stimuli.rating_plot import plot
 
         if self.rating_scale is None:
             raise InputError(f"a plot shows people's ratings; give them with {option('ratings')}")
