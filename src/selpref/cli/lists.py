@@ -75,7 +75,7 @@ def lists(
             versions=versions,
         )
     if fillers is not None:
-        added, read = read_fillers(fillers, fillers, [*expected, *trials.table.columns], encoding)
+        added, read = read_fillers(fillers, [*expected, *trials.table.columns], encoding)
         options.say_choices(fillers, read)
         trials = with_fillers(trials, {"sentence": added} if isinstance(added, list) else added)
     dealt = deal(trials, max_run=max_run, seed=seed, shuffle=shuffle)

@@ -23,7 +23,6 @@ _FIELDS = {
     "role": "“Role of the nouns”",
     "given": "a fixed noun",
     "expect": "“Expected order”",
-    "critical": "“Critical word”",
     "max_run": "“Longest run”",
     "sentence": "mark each as “a condition’s text”",
     "versions": "the mark “a condition’s text”",

@@ -99,7 +99,7 @@ def _deal(sheet: Sheet) -> Lists:
     sent: pl.DataFrame | list[str] = []
     if file := _filler_file():
         expect, encoding = [*EXPECTED, *trials.table.columns], forms.field("encoding") or "utf-8"
-        sent, _ = read_fillers(BytesIO(file.content), file.name, expect, encoding)
+        sent, _ = read_fillers(BytesIO(file.content), expect, encoding, file.name)
     for fillers in (sent, forms.lines("typed_fillers")):
         if isinstance(fillers, list) and len(texts) == 1 and not versions:
             fillers = pl.DataFrame({texts[0]: fillers})

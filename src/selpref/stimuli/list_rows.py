@@ -183,14 +183,14 @@ def _labelled(
 
 
 def read_fillers(
-    source: str | IO[bytes], name: str, headings: Sequence[str], encoding: str
+    source: str | IO[bytes], headings: Sequence[str], encoding: str, name: str | None = None
 ) -> tuple[pl.DataFrame | list[str], Sheet]:
     """A table with some of the items' `headings`, or else a sentence a line; and how it was read.
 
     Commas do not part the lines of a .txt file.
     """
     expect = [*headings, FILLER, "fillers", "text"]
-    delimiter = "\t" if name.lower().endswith(".txt") else None
+    delimiter = "\t" if (name or str(source)).lower().endswith(".txt") else None
     sheet = read_table(source, name=name, expect=expect, encoding=encoding, delimiter=delimiter)
     return bare_list(sheet.table, expect) or sheet.table, sheet
 
