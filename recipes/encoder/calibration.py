@@ -17,7 +17,7 @@ from selpref.scorers.queries import query_columns, read_queries
 
 _NOUNS = ("pado", "mcrae", "ferretti-instruments", "ferretti-locations", "greenberg")
 _EVENTS = ("dtfit-patients",)
-_ALONE = ["bias", "typicality", "plausibility"]
+_ALONE = ["bias", "typicality"]
 
 
 def calibrate(ratings: Path) -> None:

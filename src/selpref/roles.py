@@ -8,6 +8,7 @@ from selpref.errors import InputError
 from selpref.language import word_lists
 
 ROLES = ("agent", "patient", "recipient", "instrument", "location")
+SLOT_ROLES = {"subj": "agent", "obj": "patient", "iobj": "recipient", "using": "instrument"}
 _CORE_SLOTS = {"agent": ["subj"], "patient": ["obj"], "recipient": ["iobj"]}
 _OTHER_SLOTS = ("comp", "pred", "amod", "using")
 _SPELLINGS = {

@@ -2,15 +2,14 @@
 
 from collections.abc import Mapping
 
-from selpref.roles import ROLES
+from selpref.roles import ROLES, SLOT_ROLES
 
-_SLOT_ROLES = {"subj": "agent", "obj": "patient", "iobj": "recipient", "using": "instrument"}
 _PRONOUNS = {"i", "you", "he", "she", "it", "we", "they", "someone", "something", "everyone"}
 
 
 def has_wording(role: str) -> bool:
     """Whether the encoder has learnt to judge a role or slot."""
-    return role in ROLES or role in _SLOT_ROLES or role.startswith("pp:")
+    return role in ROLES or role in SLOT_ROLES or role.startswith("pp:")
 
 
 def event_text(verb: str, nouns: Mapping[str, str]) -> str:
@@ -19,7 +18,7 @@ def event_text(verb: str, nouns: Mapping[str, str]) -> str:
     >>> event_text("cut", {"agent": "chef", "instrument": "knife", "pp:into": "cube"})
     'the chef will cut using the knife into the cube'
     """
-    phrases = {_SLOT_ROLES.get(role, role): _phrase(noun) for role, noun in nouns.items()}
+    phrases = {SLOT_ROLES.get(role, role): _phrase(noun) for role, noun in nouns.items()}
     words = [f"at {phrases['location']}"] if "location" in phrases else []
     words += [f"{phrases['agent']} will" if "agent" in phrases else "they", verb]
     if "recipient" in phrases:

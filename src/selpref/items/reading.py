@@ -10,13 +10,12 @@ from selpref.corpus.tree import NONE, Tree
 from selpref.items.events import OBLIQUE, preposition_roles
 from selpref.language import word_lists
 from selpref.parsing.items.reparsing import parse_items
-from selpref.roles import ROLES
+from selpref.roles import ROLES, SLOT_ROLES
 from selpref.scorers import Scorer
 from selpref.scorers.queries import join_notes
 from selpref.store.lemmas import spaced
 
 _ASIDE = 2
-_SLOT_ROLES = {"subj": "agent", "obj": "patient", "iobj": "recipient", "using": "instrument"}
 
 
 def read_events(
@@ -115,7 +114,7 @@ def _fillers(scorer: Scorer, tokens: pl.DataFrame, arguments: pl.DataFrame) -> p
         transitive=(slot == "obj").any().over("item"),
     )
     marked = preposition_roles(scorer.store, *found.select("verb", "preposition", "transitive"))
-    role = pl.when(phrase).then(pl.lit(marked)).otherwise(slot.replace(_SLOT_ROLES))
+    role = pl.when(phrase).then(pl.lit(marked)).otherwise(slot.replace(SLOT_ROLES))
     found = found.with_columns(role=role, noun=_nouns(scorer, tokens, found["filler"]))
     # Other phrases are adjuncts, unless the verb has no object: "listened to the radio".
     follows = ~pl.col("transitive") & (

@@ -21,11 +21,11 @@ _SHORTLIST = 200  # the tables' best nouns, which `fillers` ranks
 
 
 class Encoder(Scorer):
-    """fit = 1 + 6 σ(bias + w₁ · typicality + w₂ · plausibility + w₃ · tables)
+    """fit = 1 + 6 σ(bias + w₁ · typicality + w₂ · tables)
 
-    `typicality` and `plausibility` are the encoder's logits for a wording of the whole event, and
-    `tables` is the default scorer's logit. Where the tables lack a word or a slot, the encoder
-    answers alone. Single nouns and events have weights of their own.
+    `typicality` is the encoder's logit for a wording of the whole event, and `tables` is the
+    default scorer's. Where the tables lack a word or a slot, the encoder answers alone. Single
+    nouns and events have weights of their own.
     """
 
     name = "encoder"
@@ -91,7 +91,7 @@ class Encoder(Scorer):
         read = self.rater.read(texts.filter(asked).to_list())
         several = np.array([len(nouns) > 1 for _, nouns in events], bool)
         kind = pl.when(pl.Series(several)).then(pl.lit("event")).otherwise(pl.lit("noun"))
-        return in_rows(read.drop("blame"), asked).with_columns(
+        return in_rows(read.select("typicality"), asked).with_columns(
             bias=1.0,
             tables=tables,
             unknown=unknown,
