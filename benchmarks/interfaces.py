@@ -1,6 +1,6 @@
 """Time each feature through the shell, Python and the web page, at its usual size and ten times it.
 
-python benchmarks/interfaces.py TEXT
+python benchmarks/interfaces.py TEXT [FEATURE...]
 
 TEXT is English prose of 100,000 words or more, which may be compressed. The shell starts cold;
 Python and the page have been used once before, on other words.
@@ -134,6 +134,8 @@ def cell(ask, make, size, *, warm):
 
 print("| Feature | Usual size | Shell | Python | Page |\n|---|--:|---|---|---|")
 for name, (make, size, command, python, web) in FEATURES.items():
+    if sys.argv[2:] and name not in sys.argv[2:]:
+        continue
     shell = command and cell(lambda given, c=command: in_shell(c, given), make, size, warm=False)
     cells = [shell, *(ask and cell(ask, make, size, warm=True) for ask in (python, web))]
     print(f"| {name} | {size:,} | {' | '.join(found or '' for found in cells)} |", flush=True)
