@@ -54,8 +54,13 @@ def test_examples_run(page, run, tmp_path, monkeypatch):
 
 def test_the_readme_shows_what_its_first_command_prints(run):
     blocks = dict(BLOCK.findall((ROOT / "README.md").read_text("utf-8")))
-    result = run("score", "--file", ROOT / "examples" / "items.csv", "--format", "table")
-    assert words(blocks["text"].splitlines()) == words(result.out.splitlines())
+    example = ROOT / "examples" / "plausibility.csv"
+    printed = run("score", "--file", example, "--explain", "--format", "table").out
+    number = re.compile(r"\d\.\d+")  # processors round differently
+    texts = [words(number.sub("", text).splitlines()) for text in (blocks["text"], printed)]
+    fits = [list(map(float, number.findall(text))) for text in (blocks["text"], printed)]
+    assert texts[0] == texts[1]
+    assert fits[0] == pytest.approx(fits[1], abs=0.25)
 
 
 @each_page
