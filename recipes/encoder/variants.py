@@ -83,11 +83,8 @@ def unlabelled(
 def garbled(natural: Sequence[str], count: int) -> list[Family]:
     """Corpus sentences beside copies with any words put in at random. These need no rater."""
     draw = random.Random(1)
-    words = sorted(
-        {word for text in natural for word in text[:-1].lower().split() if word.isalpha()}
-    )
     running = [word for text in natural for word in text[:-1].lower().split() if word.isalpha()]
-    families = []
+    words, families = sorted(set(running)), []
     for text in draw.sample(natural, count):
         parts, changes = text[:-1].split(), draw.choice([1, 1, 2, 3])
         for place in draw.sample(range(len(parts)), min(changes, len(parts))):

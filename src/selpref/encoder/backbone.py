@@ -5,7 +5,6 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from functools import cache
-from pathlib import Path
 
 import numpy as np
 import onnxruntime
@@ -22,15 +21,15 @@ _MOST_THREADS = 8
 class Adapter:
     """The backbone as one job uses it: a low-rank change to each layer, and a linear head."""
 
-    def __init__(self, job: str, folder: Path = FOLDER) -> None:
-        stored = read_arrays(folder / f"{job}.parquet")
+    def __init__(self, job: str) -> None:
+        stored = read_arrays(FOLDER / f"{job}.parquet")
         self._head = stored.pop("head").astype(np.float64), stored.pop("head.bias")
         self._changes = {
             name: array * stored[f"{name}.steps"]
             for name, array in stored.items()
             if array.dtype == np.int8
         }
-        self._session = _session(folder)
+        self._session = _session()
 
     def outputs(self, texts: Sequence[Pieces]) -> Iterator[tuple[int, NDArray[np.float64]]]:
         """Each text's place and its outputs, a row a piece. Texts come in no set order.
@@ -63,15 +62,15 @@ class Adapter:
 
 
 @cache
-def _session(folder: Path) -> onnxruntime.InferenceSession:
+def _session() -> onnxruntime.InferenceSession:
     onnxruntime.disable_telemetry_events()
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = 1
     options.enable_mem_pattern = False  # batches differ in shape
     arrays: Arrays = {}
-    for path in sorted(folder.glob("backbone-*.parquet")):
+    for path in sorted(FOLDER.glob("backbone-*.parquet")):
         arrays |= read_arrays(path)
     values = [onnxruntime.OrtValue.ortvalue_from_numpy(array) for array in arrays.values()]
     options.add_external_initializers(list(arrays), values)
-    graph = os.fspath(folder / "backbone.onnx")
+    graph = os.fspath(FOLDER / "backbone.onnx")
     return onnxruntime.InferenceSession(graph, options, providers=["CPUExecutionProvider"])

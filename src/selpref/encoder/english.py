@@ -44,12 +44,11 @@ def inspect(texts: Sequence[str]) -> pl.DataFrame:
         .agg(pl.max("other"))
     )
     lacking, small = pl.col("english").is_null(), pl.col("typed") == pl.col("word")
+    unnamed = small | ~small.any()  # a capital beside small words is a name's
     summed = words.group_by("index").agg(
         pl.sum("english"),
         known=(~lacking).any(),
-        strange=(
-            lacking & (small | ~small.any())
-        ).any(),  # a capital beside small words is a name's
+        strange=(lacking & unnamed).any(),
         telling=(pl.col("english") - pl.col("rival") >= _TELLING).any(),
         unknown=pl.col("typed").filter(lacking).unique(maintain_order=True),
     )

@@ -3,7 +3,6 @@
 import json
 from collections.abc import Sequence
 from functools import cache, cached_property
-from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -29,24 +28,21 @@ _NAMED_UNKNOWN = 5
 class Rater:
     """The adapter for ratings, with the `calibration` that puts its outputs on people's scale."""
 
-    def __init__(self, folder: Path = FOLDER) -> None:
-        self._folder = folder
-
     @cached_property
     def calibration(self) -> dict[str, Any]:
         """For `sentences` and for `events`: the weights of the fit, and its error `band`."""
-        found: dict[str, Any] = json.loads((self._folder / "ratings.json").read_text("utf-8"))
+        found: dict[str, Any] = json.loads((FOLDER / "ratings.json").read_text("utf-8"))
         return found
 
     @cached_property
     def _adapter(self) -> "Adapter":
         from selpref.encoder.backbone import Adapter
 
-        return Adapter("ratings", self._folder)
+        return Adapter("ratings")
 
     @cached_property
     def _splitter(self) -> Splitter:
-        return Splitter(self._folder / "vocabulary.json")
+        return Splitter(FOLDER / "vocabulary.json")
 
     def read(self, texts: Sequence[str | None]) -> pl.DataFrame:
         """For each text: the `plausibility` and `typicality` logits, which are means over its

@@ -103,7 +103,6 @@ def _sentences(table: pl.DataFrame, shape: Shape) -> Iterator[Condition]:
 
 
 def are_versions(first: pl.Series, second: pl.Series) -> bool:
-    """Whether two columns hold nearly the same sentences."""
     """Whether most rows' two cells start alike, and have many of their words in common."""
     one, other = (
         pl.lit(c.head(200)).str.to_lowercase().str.extract_all(r"\w+") for c in (first, second)
